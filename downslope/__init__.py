@@ -1,0 +1,8 @@
+"""Watch optimizers race across loss surfaces."""
+
+from downslope.engine import Outcome, Trace
+from downslope.errors import SceneError
+from downslope.races import Race, race
+from downslope.scene import Scene
+
+__all__ = ["Outcome", "Race", "Scene", "SceneError", "Trace", "race"]

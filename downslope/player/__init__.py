@@ -1,0 +1,8 @@
+"""The player: JavaScript in `static/`, and the data that it is sent."""
+
+from pathlib import Path
+
+import plotly
+
+STATIC = Path(__file__).with_name("static")
+PLOTLY_FOLDER = Path(plotly.__file__).with_name("package_data")

@@ -1,0 +1,104 @@
+"""Everything that the player needs to show a race. `static/types.js` describes the same fields."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from downslope import scoreboard
+from downslope.engine import Trace
+from downslope.figures.animation import steps_per_second
+from downslope.figures.charts import Chart, loss_chart
+from downslope.figures.landscape import drawn_path, landmarks, landscape
+from downslope.figures.relief import mode_of
+from downslope.figures.theme import THEMES
+from downslope.i18n import _
+from downslope.palette import SHAPES, shape_name
+from downslope.player.board import board_html
+from downslope.scene import Runner, Scene
+
+Show = dict[str, Any]
+
+
+def race_show(scene: Scene, traces: list[Trace]) -> Show:
+    surface = scene.terrain
+    start = drawn_path(scene, traces[0].points[:1], traces[0].losses[:1])
+    has_ring = scene.goal.kind == "minimum" and mode_of(scene) == "contours" and len(surface.best_minima) < 10
+    return {
+        "words": words(),
+        "steps": scene.steps,
+        "pace": steps_per_second(scene),
+        "view": scene.view.model_dump(include={"zoom", "camera", "speed"}) | {"mode": mode_of(scene)},
+        "axes": surface.axes,
+        "picture": {
+            "key": _picture_key(scene),
+            "figures": {theme.name: landscape(scene, theme) for theme in THEMES},
+        },
+        "landmarks": landmarks(scene),
+        "start": start,
+        "goals": [[*best.at, scene.goal.radius] for best in surface.best_minima] if has_ring else [],
+        "runners": [_racer(scene, index, trace) for index, trace in enumerate(traces)],
+        "board": race_board(scene, traces),
+        "charts": [chart_data(loss_chart(scene, traces), scene.runners)],
+    }
+
+
+def race_board(scene: Scene, traces: list[Trace]) -> str:
+    rows = scoreboard.rows(scene, traces)
+    return board_html(scene.runners, scoreboard.headings(), rows, scoreboard.goal_sentence(scene))
+
+
+def chart_data(chart: Chart, runners: Sequence[Runner]) -> Show:
+    return {
+        "title": chart.title,
+        "figures": {theme.name: chart.figure(runners, theme) for theme in THEMES},
+        "lines": [{"runner": line.runner, "x": line.x, "y": line.y} for line in chart.lines if not line.dashed],
+    }
+
+
+def looks(runner: Runner, index: int) -> Show:
+    colors = {theme.name: theme.color(runner.color) for theme in THEMES}
+    return {"label": runner.label, "colors": colors, "shape": SHAPES[shape_name(index)]}
+
+
+def _racer(scene: Scene, index: int, trace: Trace) -> Show:
+    path = drawn_path(scene, trace.points, trace.losses)
+    racer = looks(scene.runners[index], index) | path | {"losses": trace.losses, "arrival": trace.arrival}
+    if mode_of(scene) == "curve":
+        with np.errstate(all="ignore"):
+            racer["slopes"] = scene.terrain.loss.grad(trace.points.T[:1])[0]
+    return racer
+
+
+def _picture_key(scene: Scene) -> str:
+    """Changes exactly when the ground must be drawn again, which in 3D takes a second."""
+    view = {"mode", "look", "equal_axes"} | (set() if mode_of(scene) == "3d" else {"zoom"})
+    fields = scene.model_dump_json(include={"surface": True, "domain": True, "view": view})
+    return hashlib.sha256((fields + _("loss")).encode()).hexdigest()[:16]
+
+
+def words() -> dict[str, str]:
+    return {
+        "player": _("Animation of the race"),
+        "play": _("Play (Space)"),
+        "pause": _("Pause (Space)"),
+        "back": _("Step back (←)"),
+        "forward": _("Step forward (→)"),
+        "scrub": _("Step"),
+        "speed": _("Speed"),
+        "loop": _("Loop (L)"),
+        "fullscreen": _("Full screen (F)"),
+        "contours": _("Contours"),
+        "3d": _("3D"),
+        "zoomIn": _("Zoom in (+)"),
+        "zoomOut": _("Zoom out (−)"),
+        "reset": _("Reset the view (0)"),
+        "pan": _("Drag to pan, instead of moving the start (or hold Shift)"),
+        "snapshot": _("Save this picture as PNG"),
+        "step": _("step"),
+        "loss": _("loss"),
+        "start": _("Start"),
+        "hint2d": _("Click or drag to move the start"),
+        "hint3d": _("Drag to orbit, scroll to zoom"),
+    }

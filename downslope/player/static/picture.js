@@ -1,0 +1,127 @@
+// The Plotly figure of the ground, and the view of it: zoom and camera.
+
+import { element } from "./dom.js";
+import { afterRender, cameraOf, projectionOf, rangesOf } from "./geometry.js";
+
+/** @import {Camera, Change, Show, ThemeName, View} from "./types.js" */
+
+export const PLOTLY_CONFIG = { displayModeBar: false, showTips: false, doubleClick: false, showAxisDragHandles: false };
+
+export class Picture {
+  /** @type {any} */ plot = element("div", "ds-plot");
+  isPanning = false;
+  #drawn = "";
+  /** @type {View["mode"] | null} */ #mode = null;
+  /** The camera as Python last knew it. */ #camera = "";
+
+  /** @param {any} Plotly @param {(change: Change) => void} report @param {() => void} redraw */
+  constructor(Plotly, report, redraw) {
+    this.Plotly = Plotly;
+    this.report = report;
+    this.redraw = redraw;
+  }
+
+  get projection() {
+    return this.#mode ? projectionOf(this.plot) : null;
+  }
+
+  /** Plot only what has changed. @param {Show} show @param {ThemeName} theme */
+  async update({ picture, view }, theme) {
+    const { data, layout } = picture.figures[theme];
+    const camera = JSON.stringify(view.camera);
+    if (picture.key + theme !== this.#drawn) {
+      const isNew = view.mode !== this.#mode;
+      [this.#drawn, this.#mode] = [picture.key + theme, null];
+      if (isNew) this.Plotly.purge(this.plot);
+      const sized = { ...structuredClone(layout), ...this.#size(), hovermode: false, dragmode: this.#dragmode() };
+      await this.Plotly.react(this.plot, data, sized, { ...PLOTLY_CONFIG, scrollZoom: true });
+      this.#mode = view.mode;
+      if (isNew) this.plot.on("plotly_relayout", (/** @type {object} */ change) => this.#moved(change));
+      afterRender(this.plot, this.redraw);
+    } else if (view.mode === "3d" && camera !== this.#camera) {
+      this.#camera = camera;
+      await this.Plotly.relayout(this.plot, { "scene.camera": layout.scene.camera });
+    }
+    this.#camera = camera;
+  }
+
+  async resize() {
+    const size = this.#size();
+    const isStale = this.#mode && (size.width !== this.plot.layout.width || size.height !== this.plot.layout.height);
+    if (isStale && size.width > 10) await this.Plotly.relayout(this.plot, { ...size, ...this.#liveCamera() });
+  }
+
+  togglePanning() {
+    this.isPanning = !this.isPanning;
+    if (this.#mode !== "3d") this.Plotly.relayout(this.plot, { dragmode: this.#dragmode() });
+  }
+
+  /** @param {number} factor Below 1 to move closer. */
+  zoom(factor) {
+    const camera = cameraOf(this.plot);
+    if (camera) return this.lookFrom({ ...camera, distance: camera.distance * factor });
+    const [x, y] = rangesOf(this.plot).map(([low, high]) =>
+      [-1, 1].map((side) => (low + high) / 2 + (side * factor * (high - low)) / 2),
+    );
+    this.Plotly.relayout(this.plot, { "xaxis.range": x, "yaxis.range": y });
+  }
+
+  /** @param {Camera} camera */
+  lookFrom(camera) {
+    this.Plotly.relayout(this.plot, { "scene.camera": plotlyCamera(camera) });
+  }
+
+  /** Tell Python where the camera is, if it has moved. */
+  reportCamera() {
+    const camera = cameraOf(this.plot);
+    if (!camera || JSON.stringify(camera) === this.#camera) return;
+    this.#camera = JSON.stringify(camera);
+    this.report({ camera });
+  }
+
+  /** The ground as an image. @param {number} scale */
+  async image(scale) {
+    const image = new Image();
+    const figure = { data: this.plot.data, layout: structuredClone(this.plot.layout) };
+    if (figure.layout.scene) figure.layout.scene.camera = this.#liveCamera()["scene.camera"];
+    image.src = await this.Plotly.toImage(figure, { format: "png", ...this.#size(), scale });
+    await image.decode();
+    return image;
+  }
+
+  /** @param {object} change */
+  #moved(change) {
+    const names = Object.keys(change);
+    if (names.some((name) => name.includes("axis.range"))) {
+      this.#drawn = ""; // the ranges on screen are no longer those of any figure from Python
+      this.report({ zoom: rangesOf(this.plot) });
+    }
+    // The camera eases to a stop after the gesture ends.
+    if (names.includes("scene.camera") && !names.includes("width")) setTimeout(() => this.reportCamera(), 150);
+  }
+
+  #liveCamera() {
+    const camera = cameraOf(this.plot);
+    return camera ? { "scene.camera": plotlyCamera(camera) } : {};
+  }
+
+  // Plotly pans on Shift when its mode is "zoom". A plain drag never reaches it: that moves the start.
+  #dragmode() {
+    return this.isPanning ? "pan" : "zoom";
+  }
+
+  #size() {
+    return { width: Math.max(this.plot.clientWidth, 10), height: Math.max(this.plot.clientHeight, 10) };
+  }
+}
+
+/** @param {Camera} camera */
+function plotlyCamera({ elevation, azimuth, distance, center: [x, y, z] }) {
+  const [up, around] = [elevation, azimuth].map((degrees) => (degrees * Math.PI) / 180);
+  const level = distance * Math.cos(up);
+  return {
+    eye: { x: x + level * Math.cos(around), y: y + level * Math.sin(around), z: z + distance * Math.sin(up) },
+    center: { x, y, z },
+    up: { x: 0, y: 0, z: 1 },
+  };
+}

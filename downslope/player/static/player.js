@@ -1,0 +1,184 @@
+// The player: it holds the parts together and runs the animation loop. It only plays what it is sent.
+
+import { Charts } from "./charts.js";
+import { Clock } from "./clock.js";
+import { button, element, translate } from "./dom.js";
+import { listenToKeys } from "./keys.js";
+import { Outbox } from "./outbox.js";
+import { Stage } from "./stage.js";
+import { Transport } from "./transport.js";
+
+/** @import {Camera, Show, ThemeName} from "./types.js" */
+
+export class Player {
+  clock = new Clock();
+  outbox = new Outbox();
+  board = element("div", "ds-board-frame");
+  hint = element("span", "ds-hint");
+  /** @type {Show | null} */ show = null;
+  /** @type {ThemeName} */ theme = "light";
+  /** The show whose ground is on screen. Trails wait for their ground. @type {Show | null} */ #shown = null;
+  /** @type {Camera | null} */ #homeCamera = null;
+  /** @type {number | null} */ #focus = null;
+  #style = { ink: "#000", paper: "#fff", weight: 1 };
+  #speed = 1;
+  #needsPlotting = false;
+  #isPlotting = false;
+  #drawnState = "";
+
+  /** @param {any} Plotly */
+  constructor(Plotly) {
+    const { clock, outbox } = this;
+    this.stage = new Stage(Plotly, (change) => outbox.send(change), () => this.#draw());
+    this.charts = new Charts(Plotly, () => (this.#needsPlotting = true), (step) => clock.seek(step));
+    this.transport = new Transport(clock, (speed) => this.#setSpeed(speed), () => this.#toggleFullscreen());
+    const { picture } = this.stage;
+    this.modes = /** @type {const} */ (["contours", "3d"]).map((mode) => button(mode, () => outbox.send({ mode })));
+    this.pan = button("pan", () => {
+      picture.togglePanning();
+      this.pan.ariaPressed = String(picture.isPanning);
+    });
+    const tools = element(
+      "div", "ds-tools", element("div", "ds-modes", ...this.modes), this.hint, this.pan,
+      button("zoomIn", () => picture.zoom(0.7)), button("zoomOut", () => picture.zoom(1 / 0.7)),
+      button("reset", () => this.#resetView()), button("snapshot", () => this.stage.snapshot()),
+    );
+    this.side = element("div", "ds-side", this.board, this.charts.root);
+    this.root = element("div", "ds-player", element("div", "ds-layout", tools, this.stage.root, this.transport.root, this.side));
+    this.root.dataset.testid = "player";
+    this.root.role = "region";
+    this.#listen();
+    this.#run();
+  }
+
+  /** @param {Show} show @param {ThemeName} theme */
+  update(show, theme) {
+    const { clock, outbox, root } = this;
+    if (!this.show || show.epoch !== this.show.epoch) {
+      clock.restart();
+      this.#homeCamera = show.view.camera;
+    }
+    [this.show, this.theme] = [show, theme];
+    outbox.received(show.epoch, show.ack);
+    if (outbox.isIdle) this.#speed = show.view.speed;
+    clock.steps = show.steps;
+    clock.position = Math.min(clock.position, show.steps);
+    clock.stepsPerSecond = show.pace * this.#speed;
+    this.stage.canMoveStart = Boolean(outbox.transmit) && show.view.mode !== "3d";
+    this.transport.update(show, this.#speed);
+    if (this.board.dataset.html !== show.board) this.board.innerHTML = this.board.dataset.html = show.board;
+    for (const mode of this.modes) {
+      mode.ariaPressed = String(mode.dataset.name === show.view.mode);
+      mode.hidden = !outbox.transmit || show.view.mode === "curve";
+    }
+    this.pan.hidden = !this.stage.canMoveStart;
+    this.hint.textContent = show.view.mode === "3d" ? show.words.hint3d : this.stage.canMoveStart ? show.words.hint2d : "";
+    root.style.colorScheme = root.dataset.theme = theme;
+    root.dataset.mode = show.view.mode;
+    root.ariaLabel = show.words.player;
+    translate(root, show.words);
+    this.#needsPlotting = true;
+  }
+
+  #listen() {
+    const { clock, board } = this;
+    const { picture } = this.stage;
+    const stride = (/** @type {KeyboardEvent} */ event) => (event.shiftKey ? 10 : 1);
+    listenToKeys(this.root, {
+      " ": () => clock.toggle(),
+      ArrowLeft: (event) => clock.seek(clock.step - stride(event)),
+      ArrowRight: (event) => clock.seek(clock.step + stride(event)),
+      Home: () => clock.seek(0),
+      End: () => clock.seek(clock.steps),
+      l: () => (clock.looping = !clock.looping),
+      f: () => this.#toggleFullscreen(),
+      "+": () => picture.zoom(0.7),
+      "=": () => picture.zoom(0.7),
+      "-": () => picture.zoom(1 / 0.7),
+      0: () => this.#resetView(),
+    });
+    const runnerOf = (/** @type {Event} */ event) => {
+      const row = /** @type {HTMLElement} */ (event.target).closest("tr");
+      return row?.dataset.runner ? Number(row.dataset.runner) : null;
+    };
+    board.onpointerover = (event) => (this.#focus = runnerOf(event));
+    board.onpointerleave = () => (this.#focus = null);
+    board.onclick = (event) => {
+      const pick = runnerOf(event);
+      if (pick !== null) this.outbox.send({ pick });
+    };
+    const observer = new ResizeObserver(() => (this.#needsPlotting = true));
+    for (const part of [this.stage.root, this.charts.frame]) observer.observe(part);
+  }
+
+  #run() {
+    let before = performance.now();
+    const frame = (/** @type {number} */ now) => {
+      requestAnimationFrame(frame);
+      const seconds = Math.min((now - before) / 1000, 0.25); // a hidden tab or a slow plot must not skip the race
+      before = now;
+      if (!this.root.isConnected) return;
+      if (this.#needsPlotting && !this.#isPlotting) this.#plot();
+      if (this.#shown?.epoch === this.show?.epoch) this.clock.advance(Math.max(seconds, 0));
+      const { position, playing, looping } = this.clock;
+      const state = [position, playing, looping, this.#focus].join();
+      if (state !== this.#drawnState || this.stage.isStale) this.#draw();
+      this.#drawnState = state;
+    };
+    requestAnimationFrame(frame);
+  }
+
+  async #plot() {
+    const { show, theme, stage } = this;
+    if (!show) return;
+    // A figure that predates the visitor's latest gesture would undo it. Paths on the same ground may go ahead.
+    const isBehind = stage.isBusy || !this.outbox.isIdle;
+    if (isBehind && this.#shown && (show === this.#shown || show.picture.key !== this.#shown.picture.key)) return;
+    [this.#isPlotting, this.#needsPlotting] = [true, isBehind];
+    try {
+      if (!isBehind || !this.#shown) await stage.picture.update(show, theme);
+      await stage.picture.resize();
+      await this.charts.update(show, theme);
+      const { color, backgroundColor, fontSize } = getComputedStyle(this.side);
+      this.#style = { ink: color, paper: backgroundColor, weight: parseFloat(fontSize) / 14 };
+      this.#shown = show;
+      this.#draw();
+      this.root.dataset.shown = String(Number(this.root.dataset.shown ?? 0) + 1);
+    } finally {
+      this.#isPlotting = false;
+    }
+  }
+
+  #draw() {
+    const show = this.#shown;
+    if (!show) return;
+    const { position, step } = this.clock;
+    this.stage.draw(show, this.theme, this.#style, position, this.#focus);
+    this.charts.draw(show, this.theme, this.#style, position);
+    this.transport.draw();
+    this.root.dataset.step = String(step);
+    for (const row of this.board.querySelectorAll("tbody tr")) {
+      const index = Number(/** @type {HTMLElement} */ (row).dataset.runner);
+      row.classList.toggle("ds-arrived", step >= (show.runners[index]?.arrival ?? Infinity));
+      row.classList.toggle("ds-picked", index === show.picked);
+    }
+  }
+
+  /** @param {number} speed */
+  #setSpeed(speed) {
+    this.#speed = speed;
+    this.clock.stepsPerSecond = (this.show?.pace ?? 25) * speed;
+    this.outbox.send({ speed });
+  }
+
+  #resetView() {
+    if (this.show?.view.mode === "3d" && this.#homeCamera) this.stage.picture.lookFrom(this.#homeCamera);
+    else this.outbox.send({ zoom: null });
+    this.#needsPlotting = !this.outbox.transmit; // with no server, the figure in hand is the home view
+  }
+
+  #toggleFullscreen() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else this.root.requestFullscreen?.();
+  }
+}

@@ -1,0 +1,131 @@
+// Everything that is drawn over the ground: landmarks, the start, trails and heads.
+
+import { digits } from "./dom.js";
+import { arrowhead, clipTo, line, marker, pointAt, SYMBOLS, trail, within } from "./pen.js";
+
+/** @import {Path, Pixels, Runner, Show, ThemeName} from "./types.js" */
+/** @import {Projection} from "./geometry.js" */
+/** @import {Style} from "./pen.js" */
+
+/** One show seen through one projection. Projecting is the costly part, so it is done once. */
+export class Trails {
+  /** @type {Map<Path, Pixels>} */ #projected = new Map();
+
+  /** @param {Show} show @param {Projection} projection @param {ThemeName} theme */
+  constructor(show, projection, theme) {
+    this.show = show;
+    this.projection = projection;
+    this.theme = theme;
+  }
+
+  /** @param {Path} path */
+  pixels(path) {
+    const found = this.#projected.get(path) ?? this.projection.project(path);
+    this.#projected.set(path, found);
+    return found;
+  }
+
+  /** @param {number} x @param {number} y */
+  place(x, y) {
+    return pointAt(this.projection.project({ x: Float64Array.of(x), y: Float64Array.of(y) }), 0);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen @param {Style} style @param {number} position
+   * @param {{focus: number | null, dragged: number[] | null}} pointer
+   */
+  draw(pen, style, position, { focus, dragged }) {
+    const { runners } = this.show;
+    const strength = (/** @type {number} */ index) => (focus === null || focus === index ? 1 : 0.2);
+    clipTo(pen, this.projection.area);
+    this.#landmarks(pen, style);
+    pen.lineWidth = 2.8 * style.weight;
+    runners.forEach((runner, index) => {
+      pen.strokeStyle = runner.colors[this.theme];
+      pen.globalAlpha = 0.25;
+      if (dragged) trail(pen, this.pixels(runner), Infinity); // the whole race, to show what the start changes
+      pen.globalAlpha = 0.78 * strength(index);
+      trail(pen, this.pixels(runner), position);
+    });
+    this.#start(pen, style, dragged ?? pointAt(this.pixels(this.show.start), 0));
+    runners.forEach((runner, index) => {
+      pen.globalAlpha = strength(index);
+      this.#head(pen, style, runner, position);
+    });
+    pen.restore();
+  }
+
+  /** Words for the step or landmark nearest to the pointer. @param {number[]} at @param {number} step */
+  describe([left, top], step) {
+    const { runners, landmarks, axes, words } = this.show;
+    let [nearest, text] = [12, ""];
+    for (const item of [...runners, ...landmarks]) {
+      const { x, y } = this.pixels(item);
+      for (let i = Math.min("label" in item ? step : Infinity, x.length - 1); i >= 0; i--) {
+        const distance = Math.hypot(x[i] - left, y[i] - top);
+        if (!(distance < nearest - 0.01)) continue;
+        nearest = distance;
+        const place = axes.map((axis, n) => `${axis} = ${digits([item.x, item.y][n][i])}`);
+        const title = "label" in item ? `${item.label}, ${words.step} ${i}` : item.name;
+        text = [title, ...place, `${words.loss} = ${digits(item.losses[i])}`].join("\n");
+      }
+    }
+    return text;
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {Style} style */
+  #landmarks(pen, { ink, weight }) {
+    pen.fillStyle = pen.strokeStyle = ink;
+    pen.lineWidth = 1;
+    for (const mark of this.show.landmarks) {
+      const { x, y, hidden } = this.pixels(mark);
+      x.forEach((_, i) => {
+        pen.globalAlpha = hidden?.[i] ? 0.12 : 0.42;
+        marker(pen, SYMBOLS[mark.symbol], [x[i], y[i]], (mark.size / 2) * weight);
+      });
+    }
+    pen.globalAlpha = 0.5;
+    pen.setLineDash([3, 4]);
+    for (const [x, y, radius] of this.show.goals) {
+      const [centre, corner] = [this.place(x, y), this.place(x + radius, y - radius)];
+      pen.beginPath();
+      pen.ellipse(centre[0], centre[1], Math.abs(corner[0] - centre[0]), Math.abs(corner[1] - centre[1]), 0, 0, 7);
+      pen.stroke();
+    }
+    pen.setLineDash([]);
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {Style} style @param {number[]} at */
+  #start(pen, { ink, paper, weight }, at) {
+    pen.globalAlpha = 0.9;
+    pen.fillStyle = paper;
+    pen.strokeStyle = ink;
+    pen.lineWidth = 1.6 * weight;
+    marker(pen, SYMBOLS.circle, at, 4 * weight);
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {Style} style @param {Runner} runner @param {number} position */
+  #head(pen, { ink, weight }, runner, position) {
+    const path = this.pixels(runner);
+    const step = Math.min(Math.floor(position), path.x.length - 1);
+    const at = pointAt(path, position);
+    const edge = within(at, this.projection.area);
+    pen.fillStyle = pen.strokeStyle = runner.colors[this.theme];
+    pen.lineWidth = 1.2 * weight;
+    if (edge[0] !== at[0] || edge[1] !== at[1]) {
+      // Out of view: point to where it went.
+      arrowhead(pen, [2 * edge[0] - at[0], 2 * edge[1] - at[1]], edge, 13 * weight);
+      return;
+    }
+    if (runner.slopes) {
+      const [x, y] = [runner.x[step], runner.y[step]];
+      const nudge = ((this.projection.locate?.(1, 0)[0] ?? 0) - (this.projection.locate?.(0, 0)[0] ?? 0)) * 10;
+      const [from, to] = [this.place(x, y), this.place(x + nudge, y + nudge * runner.slopes[step])];
+      const [dx, dy] = [0, 1].map((n) => ((to[n] - from[n]) * 70) / Math.hypot(to[0] - from[0], to[1] - from[1]));
+      line(pen, [from[0] - dx, from[1] - dy], [from[0] + dx, from[1] + dy]);
+    }
+    if (path.hidden?.[step]) pen.globalAlpha *= 0.45;
+    pen.strokeStyle = ink;
+    marker(pen, runner.shape, at, 6 * weight);
+  }
+}

@@ -1,0 +1,38 @@
+/**
+ * What Python sends (see ../show.py), and what the player sends back.
+ *
+ * @typedef {"light" | "dark"} ThemeName
+ * @typedef {Float64Array | Float32Array} Numbers
+ * @typedef {{x: Numbers, y: Numbers, z?: Numbers}} Path  In the figure's coordinates.
+ * @typedef {{data: any[], layout: any}} Figure
+ * @typedef {{elevation: number, azimuth: number, distance: number, center: number[]}} Camera
+ * @typedef {{mode: "contours" | "3d" | "curve", zoom: number[][] | null, camera: Camera, speed: number}} View
+ *
+ * @typedef {Path & {label: string, colors: Record<ThemeName, string>, shape: number[][], losses: Numbers,
+ *   arrival: number | null, slopes?: Numbers}} Runner
+ * @typedef {Path & {name: string, symbol: string, size: number, losses: Numbers}} Landmark
+ * @typedef {{title: string, figures: Record<ThemeName, Figure>,
+ *   lines: {runner: number, x: Numbers | null, y: Numbers}[]}} Chart
+ *
+ * @typedef {object} Show
+ * @property {string} [epoch]  Changes when another scene is opened, which restarts playback.
+ * @property {string} [ack]  The last message from the player that Python has acted on.
+ * @property {number | null} [picked]  The runner being edited.
+ * @property {Record<string, string>} words
+ * @property {number} steps
+ * @property {number} pace  Steps a second at normal speed.
+ * @property {View} view
+ * @property {string[]} axes
+ * @property {{key: string, figures: Record<ThemeName, Figure>}} picture
+ * @property {Landmark[]} landmarks
+ * @property {Path} start
+ * @property {number[][]} goals  Circles: x, y and radius.
+ * @property {Runner[]} runners
+ * @property {string} board  HTML, escaped in Python.
+ * @property {Chart[]} charts
+ *
+ * @typedef {{start?: number[], dragging?: boolean, pick?: number} & Partial<View>} Change
+ * @typedef {{x: Float32Array, y: Float32Array, hidden?: Uint8Array}} Pixels  NaN where not drawable.
+ * @typedef {{left: number, top: number, width: number, height: number}} Area
+ */
+export {};

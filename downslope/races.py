@@ -1,0 +1,64 @@
+"""`downslope.race`: the library's front door."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from downslope import scoreboard
+from downslope.engine import Run, Trace, trace_of
+from downslope.errors import SceneError, look_up
+from downslope.i18n import N_
+from downslope.presets import PRESETS
+from downslope.scene import Scene, from_json, from_link, preset, to_link
+from downslope.scene.formats import MAX_BYTES
+
+SceneLike = Scene | Mapping[str, Any] | str | os.PathLike[str]
+
+
+@dataclass(frozen=True, repr=False)
+class Race:
+    scene: Scene
+    traces: list[Trace]  # in the runners' order
+
+    def figure(self) -> Any:
+        """The race as an ordinary Plotly figure with frames."""
+        from downslope.figures.animation import animated_figure
+
+        return animated_figure(self.scene, self.traces)
+
+    def link(self) -> str:
+        return to_link(self.scene)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the format that the path's ending names."""
+        from downslope.export import save
+
+        save(self, Path(path))
+
+    def __repr__(self) -> str:
+        return scoreboard.as_text(self.scene, self.traces)
+
+
+def race(scene: SceneLike) -> Race:
+    """Run a scene, given as a preset's name, a path, a link or a dict."""
+    scene = load(scene)
+    return Race(scene, [trace_of(Run.of(scene, runner)) for runner in scene.runners])
+
+
+def load(source: SceneLike) -> Scene:
+    """Only for the library and the command line: text from a visitor must never reach a path."""
+    if not isinstance(source, str | os.PathLike):
+        return Scene.checked(source)
+    text = os.fspath(source)
+    if isinstance(source, str):
+        if "?" in text or "://" in text:
+            return from_link(text)
+        if text.lower() in PRESETS or not (Path(text).suffix or os.sep in text or os.path.isfile(text)):  # noqa: PTH113
+            return preset(look_up(text, PRESETS))
+    try:
+        with Path(text).open("rb") as file:
+            return from_json(file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise SceneError(N_("Cannot read {path}: {reason}."), path=text, reason=error.strerror) from None

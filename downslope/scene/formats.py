@@ -1,0 +1,102 @@
+"""Scenes as JSON, as links and by preset name. Nothing here reads a path that a visitor gave."""
+
+import base64
+import json
+import re
+import zlib
+from functools import cache
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+from downslope.errors import SceneError, look_up, shortened
+from downslope.i18n import N_
+from downslope.presets import PRESETS
+from downslope.scene.model import Scene
+
+MAX_BYTES = 64 * 1024
+_PACKED = "z."
+
+
+@cache
+def preset(name: str) -> Scene:
+    return Scene.checked(PRESETS[look_up(name, PRESETS)].scene)
+
+
+def to_json(scene: Scene) -> str:
+    return json.dumps(scene.model_dump(), indent=2, ensure_ascii=False) + "\n"
+
+
+def from_json(data: bytes) -> Scene:
+    return Scene.checked(parse_json(data))
+
+
+def parse_json(data: bytes) -> Any:
+    if len(data) > MAX_BYTES:
+        raise SceneError(N_("The scene is larger than the limit of {limit} KB."), limit=MAX_BYTES // 1024)
+    try:
+        return json.loads(data, object_pairs_hook=_without_repeats, parse_int=_small_int)
+    except json.JSONDecodeError as error:
+        message = N_("This is not valid JSON, or it is cut off: see line {line}, column {column} ({reason}).")
+        raise SceneError(message, line=error.lineno, column=error.colno, reason=error.msg) from None
+    except UnicodeDecodeError:
+        raise SceneError(N_("This is not text in UTF-8. Save the scene with that encoding.")) from None
+    except RecursionError:
+        raise SceneError(N_("The JSON is nested too deeply to be a scene.")) from None
+
+
+def pack(fields: dict[str, Any]) -> str:
+    """Fields as text that is safe in a link: JSON, compressed with zlib, in URL-safe base64."""
+    text = json.dumps(fields, separators=(",", ":"), ensure_ascii=False)
+    return _PACKED + base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
+
+
+def unpack(text: str) -> Any:
+    # Mail and chat programs break long links over lines, and add punctuation at the end.
+    letters = re.sub(r"[^A-Za-z0-9_-]", "", text.strip().removeprefix(_PACKED))
+    letters = letters[:-1] if len(letters) % 4 == 1 else letters
+    inflater = zlib.decompressobj()
+    try:
+        data = inflater.decompress(base64.urlsafe_b64decode(letters + "==="), MAX_BYTES + 1)
+    except zlib.error:
+        raise SceneError(N_("The link is damaged: some of its characters have changed. Copy it again.")) from None
+    if not inflater.eof and len(data) <= MAX_BYTES:
+        raise SceneError(N_("The link is cut off: its end is missing. Copy the whole of it."))
+    return parse_json(data)
+
+
+def is_packed(text: str) -> bool:
+    return _PACKED.startswith(text.strip()[: len(_PACKED)])
+
+
+def to_parameter(scene: Scene) -> str:
+    return pack(scene.model_dump())
+
+
+def from_parameter(text: str) -> Scene:
+    """The value of `?scene=`: a packed scene, or the name of a preset."""
+    return Scene.checked(unpack(text)) if is_packed(text) else preset(look_up(text, PRESETS))
+
+
+def to_link(scene: Scene) -> str:
+    """The query string, from `?` on."""
+    return f"?scene={to_parameter(scene)}"
+
+
+def from_link(link: str) -> Scene:
+    query = urlsplit("?" + link.strip().partition("?")[2]).query
+    if "scene" not in (fields := parse_qs(query, keep_blank_values=True)):
+        raise SceneError(N_("The link {link} has no “scene=” in it."), link=shortened(link))
+    return from_parameter(fields["scene"][-1])
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise SceneError(N_("{name} is given twice. Keep one."), name=shortened(key))
+        fields[key] = value
+    return fields
+
+
+def _small_int(digits: str) -> int | float:
+    return int(digits) if len(digits) < 20 else float(digits)

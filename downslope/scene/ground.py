@@ -1,0 +1,115 @@
+"""The scene's choice of surface: a name or a formula, with any dials beside it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+from pydantic import ConfigDict, model_serializer, model_validator
+
+from downslope.errors import SceneError, UnreadableFormula, look_up, shortened
+from downslope.i18n import N_
+from downslope.scene.validation import Model, checked_number, with_known_keys
+from downslope.surfaces import (
+    SURFACES,
+    Blueprint,
+    Box,
+    Dial,
+    FormulaError,
+    Point,
+    Surface,
+    first_domain,
+    first_start,
+    plain_name,
+    read_formula,
+    typed_surface,
+)
+
+
+class Ground(Model):
+    model_config = ConfigDict(extra="allow")
+
+    name: str | None = None
+    formula: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell_out(cls, data: Any) -> Any:
+        data = {"name": data} if isinstance(data, str) else data
+        if not isinstance(data, Mapping):
+            return data
+        given = {key: value for key, value in data.items() if value is not None}
+        if "name" in given and "formula" not in given:
+            source = {"name": look_up(given["name"], SURFACES)}
+        elif "formula" in given and "name" not in given:
+            if not isinstance(given["formula"], str):
+                raise SceneError(N_("{value} should be text."), value=shortened(given["formula"])).at("formula")
+            source = {"formula": given["formula"]}
+        else:
+            with_known_keys({} if "name" in given else given, ["name", "formula"])
+            raise SceneError(N_("Give either a “name” or a “formula”."))
+        dials = _dials_of(**source)
+        given = with_known_keys(given, [*source, *dials])
+        return source | {
+            name: checked_number(name, given.get(name, dial.default), dial.allowed, dial.scale)
+            for name, dial in dials.items()
+        }
+
+    @model_serializer
+    def _as_written(self) -> dict[str, Any]:
+        return {key: value for key, value in self if value is not None}
+
+    @property
+    def values(self) -> dict[str, float]:
+        return self.model_extra or {}
+
+    @property
+    def dials(self) -> Mapping[str, Dial]:
+        return _dials_of(self.name, self.formula)
+
+    @property
+    def blueprint(self) -> Blueprint | None:
+        return SURFACES[self.name] if self.name else None
+
+    @property
+    def text(self) -> str:
+        """The formula, as typed or as it would be typed."""
+        return self.blueprint.text(self.values) if self.blueprint else self.formula or ""
+
+    def default_domain(self) -> Box:
+        return self.blueprint.domain if self.blueprint else _first_domain(self)
+
+    def default_start(self, domain: Box) -> Point:
+        if self.blueprint:
+            return self.blueprint.start
+        with _reading(self.text):
+            return first_start(build_surface(self, domain).loss, domain)
+
+
+@lru_cache(maxsize=64)
+def build_surface(ground: Ground, domain: Box) -> Surface:
+    if ground.blueprint:
+        return ground.blueprint.build(ground.values, domain)
+    return typed_surface(ground.text, ground.values, domain)
+
+
+@lru_cache(maxsize=64)
+def _first_domain(ground: Ground) -> Box:
+    with _reading(ground.text):
+        return first_domain(read_formula(ground.text).loss(ground.values))
+
+
+def _dials_of(name: str | None = None, formula: str | None = None) -> Mapping[str, Dial]:
+    if name:
+        return SURFACES[name].dials
+    with _reading(formula or ""):
+        defaults = read_formula(formula or "").dials
+    return {name: Dial(plain_name(name), default, (-1e100, 1e100)) for name, default in defaults.items()}
+
+
+@contextmanager
+def _reading(typed: str) -> Iterator[None]:
+    try:
+        yield
+    except FormulaError as error:
+        raise UnreadableFormula(typed, error).at("formula") from None

@@ -1,0 +1,122 @@
+"""The scene: everything that determines a picture."""
+
+import itertools
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+
+from downslope.errors import SceneError, shortened
+from downslope.i18n import N_
+from downslope.palette import COLORS
+from downslope.scene.ground import Ground, build_surface
+from downslope.scene.runner import Runner
+from downslope.scene.validation import Coordinate, Model, Real, Whole
+from downslope.scene.view import Region, View
+from downslope.surfaces import Surface
+
+VERSION = 1
+MAX_STEPS = 20_000
+MAX_RUNNERS = 12
+
+
+class Goal(Model):
+    """To come within `radius` of a lowest minimum, or to leave the domain."""
+
+    kind: Literal["minimum", "leave"] = "minimum"
+    radius: Annotated[Real, Field(gt=0, le=1e8)] = 0.1
+
+
+def _from_surface() -> Any:
+    """A field that may be left out. Its validator then asks the surface, so it is never None afterwards."""
+    return Field(default=None, validate_default=True)
+
+
+class Scene(Model):
+    version: int = VERSION
+    surface: Ground
+    domain: Region = _from_surface()
+    start: tuple[Coordinate, Coordinate] = _from_surface()
+    steps: Annotated[Whole, Field(ge=1, le=MAX_STEPS)] = _from_surface()
+    seed: Annotated[Whole, Field(ge=0, le=2**32 - 1)] = 0
+    goal: Goal = _from_surface()
+    runners: tuple[Runner, ...]
+    view: View = View()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_version(cls, data: Any) -> Any:
+        if isinstance(data, Mapping) and data.get("version", VERSION) not in (VERSION, str(VERSION)):
+            message = N_("{value} is not a version that this release reads. It reads version {version}.")
+            raise SceneError(message, value=shortened(data["version"]), version=VERSION).at("version")
+        return data
+
+    @field_validator("domain", "start", "steps", "goal", mode="before")
+    @classmethod
+    def _fill_in(cls, value: Any, info: ValidationInfo) -> Any:
+        if "surface" not in info.data or (info.field_name != "domain" and "domain" not in info.data):
+            return value  # an earlier field is wrong, and that is what gets reported
+        ground: Ground = info.data["surface"]
+        if info.field_name == "domain":
+            return ground.default_domain() if value is None else value
+        surface = build_surface(ground, info.data["domain"])
+        if info.field_name == "start" and surface.dimension == 1 and isinstance(value, list | tuple):
+            return [*value, 0.0] if len(value) == 1 else value
+        if value is not None:
+            return value
+        if info.field_name == "start":
+            return ground.default_start(surface.domain)
+        if info.field_name == "steps":
+            return ground.blueprint.steps if ground.blueprint else 300
+        radius = ground.blueprint.radius if ground.blueprint else float(f"{surface.diagonal / 100:.1g}")
+        return Goal(kind="minimum" if surface.best_minima else "leave", radius=radius)
+
+    @field_validator("runners", mode="before")
+    @classmethod
+    def _count_runners(cls, runners: Any) -> Any:
+        if isinstance(runners, list | tuple) and not 1 <= len(runners) <= MAX_RUNNERS:
+            message = N_("There are {count} runners, and a race takes 1 to {limit}.")
+            raise SceneError(message, count=len(runners), limit=MAX_RUNNERS)
+        return runners
+
+    @field_validator("runners")
+    @classmethod
+    def _name_and_color(cls, runners: tuple[Runner, ...]) -> tuple[Runner, ...]:
+        labels, colors = {runner.label for runner in runners}, {runner.color for runner in runners}
+        dressed = []
+        for runner in runners:
+            title = runner.kind.title
+            names = (title if number == 1 else f"{title} {number}" for number in itertools.count(1))
+            label = runner.label or next(name for name in names if name not in labels)
+            color = runner.color or next(color for color in COLORS if color not in colors)
+            labels.add(label)
+            colors.add(color)
+            dressed.append(runner.model_copy(update={"label": label, "color": color}))
+        return tuple(dressed)
+
+    @model_validator(mode="after")
+    def _check_start(self) -> Self:
+        terrain = self.terrain
+        with np.errstate(all="ignore"):
+            value = terrain.loss.value(np.array(self.start[: terrain.dimension]))
+        if not terrain.samples.size:
+            raise SceneError(N_("The loss is nowhere finite in this domain.")).at("domain")
+        if not math.isfinite(value):
+            message = N_("The loss has no finite value at ({x:g}, {y:g}). Start where the surface is drawn.")
+            raise SceneError(message, x=self.start[0], y=self.start[1]).at("start")
+        return self
+
+    @property
+    def terrain(self) -> Surface:
+        """The surface that `surface` names, on this scene's domain."""
+        return build_surface(self.surface, self.domain)
+
+    def with_runner(self, index: int, **changes: Any) -> "Scene":
+        runners = list(self.runners)
+        runners[index] = runners[index].but(**changes)
+        return self.but(runners=runners)
+
+    def with_view(self, **changes: Any) -> "Scene":
+        return self.but(view=self.view.but(**changes))

@@ -1,0 +1,38 @@
+"""How a scene is looked at. Nothing here changes a path."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from downslope.errors import SceneError
+from downslope.i18n import N_
+from downslope.scene.validation import Coordinate, Model, Real
+
+
+def _in_order(span: tuple[float, float]) -> tuple[float, float]:
+    if not span[1] - span[0] > 1e-12 * max(abs(span[0]), abs(span[1]), 1e-6):
+        raise SceneError(N_("{low:g} should be less than {high:g}."), low=span[0], high=span[1])
+    return span
+
+
+Span = Annotated[tuple[Coordinate, Coordinate], AfterValidator(_in_order)]
+Region = tuple[Span, Span]
+
+
+class Camera(Model):
+    """Angles in degrees, as in Matplotlib."""
+
+    elevation: Annotated[Real, Field(ge=-90, le=90)] = 35.0
+    azimuth: Annotated[Real, Field(ge=-360, le=360)] = -60.0
+    distance: Annotated[Real, Field(ge=0.01, le=1000)] = 2.3
+    center: tuple[Coordinate, Coordinate, Coordinate] = (0.0, 0.0, -0.14)
+
+
+class View(Model):
+    mode: Literal["contours", "3d"] = "contours"
+    look: Literal["standard", "radford"] = "standard"
+    zoom: Region | None = None
+    camera: Camera = Camera()
+    equal_axes: bool = False
+    animation: Literal["player", "plotly"] = "player"
+    speed: Annotated[Real, Field(ge=0.01, le=100)] = 1.0

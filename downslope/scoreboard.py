@@ -1,0 +1,87 @@
+"""The result of a race in words, ranked by arrival."""
+
+import math
+from typing import NamedTuple
+
+from downslope.engine import Outcome, Trace
+from downslope.engine.outcomes import NEAR
+from downslope.i18n import N_, _
+from downslope.scene import Scene
+
+OUTCOME_WORDS = {
+    Outcome.MINIMUM: N_("At a minimum"),
+    Outcome.SADDLE: N_("At a saddle"),
+    Outcome.MAXIMUM: N_("At a maximum"),
+    Outcome.FLAT: N_("Stalled on the flat"),
+    Outcome.MOVING: N_("Still moving"),
+    Outcome.ESCAPED: N_("Escaped downhill"),
+    Outcome.DIVERGED: N_("Diverged"),
+    Outcome.UNDEFINED: N_("Loss undefined"),
+}
+
+
+class Row(NamedTuple):
+    runner: int  # its place in the scene
+    label: str
+    outcome: str
+    arrival: str
+    final_loss: str
+    note: str
+
+
+def goal_sentence(scene: Scene) -> str:
+    if scene.goal.kind == "leave":
+        return _("Goal: leave the domain")
+    if not scene.terrain.best_minima:
+        return _("Goal: a minimum, but none was found in the domain")
+    return _("Goal: within {radius:g} of the lowest minimum").format(radius=scene.goal.radius)
+
+
+def headings() -> list[str]:
+    return [_("Runner"), _("Outcome"), _("Arrives"), _("Final loss")]
+
+
+def short_number(value: float, digits: int = 3) -> str:
+    return f"{value + 0.0:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+
+
+def rows(scene: Scene, traces: list[Trace]) -> list[Row]:
+    def rank(index: int) -> tuple[float, bool, float]:
+        trace = traces[index]
+        has_failed = trace.outcome in (Outcome.DIVERGED, Outcome.UNDEFINED)
+        return math.inf if trace.arrival is None else trace.arrival, has_failed, trace.losses[-1]
+
+    return [_row(scene, index, traces[index]) for index in sorted(range(len(traces)), key=rank)]
+
+
+def as_text(scene: Scene, traces: list[Trace]) -> str:
+    ranked = rows(scene, traces)
+    table = [headings(), *([row.label, row.outcome, row.arrival, row.final_loss] for row in ranked)]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    lines = [f"{a:<{widths[0]}}  {b:<{widths[1]}}  {c:>{widths[2]}}  {d:>{widths[3]}}" for a, b, c, d in table]
+    notes = [f"{row.label}: {row.note}" for row in ranked if row.note]
+    return "\n".join([*lines, "", goal_sentence(scene), *notes])
+
+
+def _row(scene: Scene, index: int, trace: Trace) -> Row:
+    arrival = _("never") if trace.arrival is None else str(trace.arrival)
+    label = scene.runners[index].label
+    return Row(index, label, _outcome(scene, trace), arrival, short_number(trace.losses[-1]), _note(trace))
+
+
+def _outcome(scene: Scene, trace: Trace) -> str:
+    surface = scene.terrain
+    if trace.outcome == Outcome.MINIMUM and surface.best_minima:
+        is_lowest = any(math.dist(trace.points[-1], best.at) <= NEAR * surface.diagonal for best in surface.best_minima)
+        if is_lowest or trace.losses[-1] <= surface.best_minima[0].value:
+            return _("At the minimum")
+        return _("At a local minimum")
+    return _("Still at the saddle") if trace.outcome == Outcome.SADDLE else _(OUTCOME_WORDS[trace.outcome])
+
+
+def _note(trace: Trace) -> str:
+    if not trace.stopped_early:
+        return ""
+    if trace.outcome == Outcome.UNDEFINED:
+        return _("Ended after step {step}: the next one leads to where there is no value.").format(step=trace.steps)
+    return _("Ended after step {step}: the next one passes 1e8 or overflows.").format(step=trace.steps)

@@ -1,0 +1,24 @@
+"""The panels of the race. At most one is open."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from downslope.i18n import N_, _
+from downslope.races import Race
+from downslope.ui.panels import runners, share, surface, view
+
+_PANELS = {
+    "surface": (N_("Surface"), surface.panel),
+    "runners": (N_("Runners"), runners.panel),
+    "view": (N_("View"), view.panel),
+    "share": (N_("Share"), share.panel),
+}
+
+
+def picker() -> Callable[[Race], None] | None:
+    titles = {name: _(title) for name, (title, _panel) in _PANELS.items()}
+    name = st.segmented_control(
+        _("Settings"), list(titles), format_func=titles.__getitem__, key="panel-choice", label_visibility="collapsed"
+    )
+    return _PANELS[name][1] if name else None

@@ -1,0 +1,24 @@
+"""The panel for how the race looks."""
+
+import streamlit as st
+
+from downslope.i18n import _
+from downslope.races import Race
+from downslope.ui import widgets
+
+
+def panel(race: Race) -> None:
+    view = race.scene.view
+    modes = {"contours": _("Contours"), "3d": _("3D")}
+    looks = {"standard": _("Standard"), "radford": _("Radford's")}
+    animations = {"player": _("Smooth player"), "plotly": _("Plain Plotly frames")}
+    if race.scene.terrain.dimension == 2:
+        widgets.choice(_("Picture"), "mode", view.mode, modes, setter("mode"))
+        widgets.choice(_("Colours of the surface"), "look", view.look, looks, setter("look"))
+        widgets.bound(st.toggle, _("Same scale on both axes"), "equal-axes", view.equal_axes, setter("equal_axes"))
+    widgets.choice(_("Animation"), "animation", view.animation, animations, setter("animation"))
+    widgets.caption(_("Light and dark follow your system. The ⋮ menu at the top right changes that."))
+
+
+def setter(field: str) -> widgets.Apply:
+    return lambda scene, value: scene.with_view(**{field: value})

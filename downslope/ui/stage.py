@@ -1,0 +1,46 @@
+"""Shows a race, and acts on what the player reports."""
+
+from typing import Any
+
+import streamlit as st
+
+from downslope.figures.animation import animated_figure
+from downslope.figures.theme import DARK, LIGHT
+from downslope.player.show import race_board, race_show
+from downslope.races import Race
+from downslope.scene import Scene
+from downslope.ui import component, visit
+
+PLOTLY_CONFIG = {"displaylogo": False, "showSendToCloud": False, "modeBarButtonsToRemove": ["sendChartToCloud"]}
+
+
+def show(race: Race) -> None:
+    state = visit.get()
+    if race.scene.view.animation == "plotly":
+        figure = animated_figure(race.scene, race.traces, DARK if st.context.theme.type == "dark" else LIGHT)
+        st.plotly_chart(figure, theme=None, height=540, config=PLOTLY_CONFIG)
+        st.html(race_board(race.scene, race.traces))
+        return
+    picked = state.picked if st.session_state.get("panel-choice") == "runners" else None
+    data = race_show(race.scene, race.traces) | {"epoch": state.epoch, "ack": state.ack, "picked": picked}
+    component.mount("mount", "player", data, _act_on)
+
+
+def _act_on(message: dict[str, Any]) -> None:
+    state, change = visit.get(), message["change"]
+    state.ack = message["id"]
+    if message["epoch"] != state.epoch:
+        return  # meant for a scene that has since been replaced
+
+    def changed(scene: Scene) -> Scene:
+        if "start" in change:
+            x, y = change["start"]
+            scene = scene.but(start=(x, y if scene.terrain.dimension == 2 else 0.0))
+        return scene.with_view(**{name: change[name] for name in ("mode", "zoom", "camera", "speed") if name in change})
+
+    if "pick" in change:
+        state.picked = max(int(change["pick"]), 0)
+        st.session_state["panel-choice"] = "runners"
+    if change.keys() - {"pick"}:
+        state.attempt(visit.PAGE, changed)
+        state.holds_address |= bool(change.get("dragging"))

@@ -1,0 +1,67 @@
+"""Adam and its relatives."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from .base import (
+    CLASSIC,
+    GRADIENT,
+    N_,
+    Array,
+    Epsilon,
+    Number,
+    Objective,
+    Optimizer,
+    Paper,
+    Rate,
+    State,
+    Step,
+    decay,
+    switch,
+)
+
+Beta1 = Annotated[Number, decay(N_("Decay of the mean"), r"\beta_1")]
+Beta2 = Annotated[Number, decay(N_("Decay of the square"), r"\beta_2")]
+
+MEAN = "$m = $beta1 * $old_m + (1 - $beta1) * $g"
+SQUARE = "$v = $beta2 * $old_v + (1 - $beta2) * $g^2"
+MEAN_CORRECTED = r"$m_hat = \frac{$m}{1 - $beta1^{$t}}"
+SQUARE_CORRECTED = r"$v_hat = \frac{$v}{1 - $beta2^{$t}}"
+UPDATE = r"$p = $old_p - \frac{$lr * $m_hat}{\sqrt{$v_hat} + $eps}"
+
+
+@dataclass(frozen=True)
+class Adam(Optimizer):
+    """Algorithm 1 of the paper. Both averages start at zero, and the correction undoes that bias."""
+
+    name = "adam"
+    title = "Adam"
+    family = CLASSIC
+    idea = N_("Momentum and RMSprop together: the mean gradient, divided by its root mean square.")
+    paper = Paper("Kingma and Ba (2015), Adam: A Method for Stochastic Optimization", "https://arxiv.org/abs/1412.6980")
+
+    lr: Rate = 0.001
+    beta1: Beta1 = 0.9
+    beta2: Beta2 = 0.999
+    eps: Epsilon = 1e-8
+    bias_correction: Annotated[bool, switch(N_("Bias correction"))] = True
+
+    def init(self, f: Objective, p: Array) -> State:
+        return {"m": np.zeros_like(p), "v": np.zeros_like(p)}
+
+    def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
+        g = f.grad(p)
+        m = self.beta1 * state["m"] + (1 - self.beta1) * g
+        v = self.beta2 * state["v"] + (1 - self.beta2) * g**2
+        m_hat = m / (1 - self.beta1**t) if self.bias_correction else m
+        v_hat = v / (1 - self.beta2**t) if self.bias_correction else v
+        rate = self.lr / (np.sqrt(v_hat) + self.eps)
+        terms = {"g": g, "m_hat": m_hat, "v_hat": v_hat, "rate": rate}
+        return Step({N_("scaled mean gradient"): -rate * m_hat}, {"m": m, "v": v}, terms)
+
+    def rule(self) -> list[str]:
+        if self.bias_correction:
+            return [GRADIENT, MEAN, SQUARE, MEAN_CORRECTED, SQUARE_CORRECTED, UPDATE]
+        return [GRADIENT, MEAN, SQUARE, UPDATE.replace("_hat", "")]

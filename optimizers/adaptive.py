@@ -1,0 +1,129 @@
+"""Rules that give each coordinate its own learning rate, from its past gradients."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from .base import (
+    CLASSIC,
+    GRADIENT,
+    N_,
+    Array,
+    Epsilon,
+    Number,
+    Objective,
+    Optimizer,
+    Paper,
+    Rate,
+    State,
+    Step,
+    decay,
+    switch,
+)
+
+EpsilonInRoot = Annotated[bool, switch(N_("Epsilon inside the square root"))]
+
+
+def _root(v: Array, eps: Number, eps_in_sqrt: bool) -> Array:
+    """PyTorch adds epsilon after the root; many textbooks add it before."""
+    return np.sqrt(v + eps) if eps_in_sqrt else np.sqrt(v) + eps
+
+
+def _scaled_step(eps_in_sqrt: bool) -> str:
+    root = r"\sqrt{$v + $eps}" if eps_in_sqrt else r"\sqrt{$v} + $eps"
+    return r"$p = $old_p - \frac{$lr * $g}{" + root + "}"
+
+
+@dataclass(frozen=True)
+class AdaGrad(Optimizer):
+    name = "adagrad"
+    title = "AdaGrad"
+    family = CLASSIC
+    idea = N_("Divide by the root of all past squared gradients, so that steep directions slow down most.")
+    paper = Paper(
+        "Duchi, Hazan and Singer (2011), Adaptive Subgradient Methods for Online Learning and Stochastic Optimization",
+        "https://jmlr.org/papers/v12/duchi11a.html",
+    )
+
+    lr: Rate = 0.01
+    eps: Epsilon = 1e-10
+    eps_in_sqrt: EpsilonInRoot = False
+
+    def init(self, f: Objective, p: Array) -> State:
+        return {"v": np.zeros_like(p)}
+
+    def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
+        g = f.grad(p)
+        v = state["v"] + g**2
+        rate = self.lr / _root(v, self.eps, self.eps_in_sqrt)
+        return Step({N_("scaled gradient"): -rate * g}, {"v": v}, {"g": g, "rate": rate})
+
+    def rule(self) -> list[str]:
+        return [GRADIENT, "$v = $old_v + $g^2", _scaled_step(self.eps_in_sqrt)]
+
+
+@dataclass(frozen=True)
+class Adadelta(Optimizer):
+    name = "adadelta"
+    title = "Adadelta"
+    family = CLASSIC
+    idea = N_("Scale the gradient by the size of recent steps over the size of recent gradients.")
+    paper = Paper("Zeiler (2012), ADADELTA: An Adaptive Learning Rate Method", "https://arxiv.org/abs/1212.5701")
+
+    lr: Rate = 1.0
+    rho: Annotated[Number, decay(N_("Decay"), r"\rho")] = 0.9
+    eps: Epsilon = 1e-6
+    lr_in_average: Annotated[bool, switch(N_("Average the steps after scaling by the rate"))] = False
+
+    def init(self, f: Objective, p: Array) -> State:
+        return {"v": np.zeros_like(p), "u": np.zeros_like(p)}
+
+    def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
+        g = f.grad(p)
+        v = self.rho * state["v"] + (1 - self.rho) * g**2
+        ratio = np.sqrt(state["u"] + self.eps) / np.sqrt(v + self.eps)
+        delta = ratio * g
+        move = -self.lr * delta
+        u = self.rho * state["u"] + (1 - self.rho) * (move if self.lr_in_average else delta) ** 2
+        terms = {"g": g, "delta": delta, "rate": self.lr * ratio}
+        return Step({N_("scaled gradient"): move}, {"v": v, "u": u}, terms)
+
+    def rule(self) -> list[str]:
+        averaged = r"\left($lr * $delta\right)" if self.lr_in_average else "$delta"
+        return [
+            GRADIENT,
+            "$v = $rho * $old_v + (1 - $rho) * $g^2",
+            r"$delta = \frac{\sqrt{$old_u + $eps}}{\sqrt{$v + $eps}} * $g",
+            f"$u = $rho * $old_u + (1 - $rho) * {averaged}^2",
+            "$p = $old_p - $lr * $delta",
+        ]
+
+
+@dataclass(frozen=True)
+class RMSprop(Optimizer):
+    name = "rmsprop"
+    title = "RMSprop"
+    family = CLASSIC
+    idea = N_("Like AdaGrad, but old gradients fade, so the rate does not shrink for ever.")
+    paper = Paper(
+        "Tieleman and Hinton (2012), Neural Networks for Machine Learning, lecture 6",
+        "https://www.cs.toronto.edu/~tijmen/csc321/slides/lecture_slides_lec6.pdf",
+    )
+
+    lr: Rate = 0.01
+    alpha: Annotated[Number, decay(N_("Decay"), r"\alpha")] = 0.99
+    eps: Epsilon = 1e-8
+    eps_in_sqrt: EpsilonInRoot = False
+
+    def init(self, f: Objective, p: Array) -> State:
+        return {"v": np.zeros_like(p)}
+
+    def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
+        g = f.grad(p)
+        v = self.alpha * state["v"] + (1 - self.alpha) * g**2
+        rate = self.lr / _root(v, self.eps, self.eps_in_sqrt)
+        return Step({N_("scaled gradient"): -rate * g}, {"v": v}, {"g": g, "rate": rate})
+
+    def rule(self) -> list[str]:
+        return [GRADIENT, "$v = $alpha * $old_v + (1 - $alpha) * $g^2", _scaled_step(self.eps_in_sqrt)]

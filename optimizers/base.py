@@ -1,0 +1,116 @@
+"""What every optimizer is made of.
+
+Points have the coordinate axis first: shape (D,) for one run, (D, B) for a batch.
+A hyperparameter is a number, or an array of shape (B,) that broadcasts over the batch.
+So a rule must use `np.where`, never `if`, on anything but a switch.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from types import MappingProxyType
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Protocol, get_args
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Number = float | Array
+State = dict[str, Any]
+
+_NOTHING: Mapping[str, Any] = MappingProxyType({})
+
+
+def N_(message: str) -> str:
+    """Mark text for translation. It is translated where it is shown."""
+    return message
+
+
+class Objective(Protocol):
+    """What a rule may ask of the thing it minimises."""
+
+    def value(self, p: Array, /) -> Array: ...
+    def grad(self, p: Array, /) -> Array: ...
+    def hess(self, p: Array, /) -> Array: ...
+
+    def chance(self) -> tuple[Array, Array]:
+        """This step's random draws: a standard normal vector, and a uniform number in [0, 1)."""
+
+
+class Step(NamedTuple):
+    """One update. The engine moves by the sum of `vectors`, and by nothing else."""
+
+    vectors: Mapping[str, Array]
+    state: State
+    terms: Mapping[str, Any] = _NOTHING  # values met on the way, for showing the rule in numbers
+    probes: Mapping[str, list[Array]] = _NOTHING  # points looked at but not moved to
+    events: Mapping[str, Any] = _NOTHING  # sentence: whether it is true of this step
+
+
+@dataclass(frozen=True)
+class Knob:
+    """How a hyperparameter is written, checked and offered."""
+
+    title: str
+    symbol: str = ""
+    allowed: tuple[float, float] = (0, 1)
+    usual: tuple[float, float] = (0, 1)  # the range of sliders and searches
+    scale: Literal["linear", "log", "count", "switch"] = "linear"
+
+
+def switch(title: str) -> Knob:
+    return Knob(title, scale="switch")
+
+
+def decay(title: str, symbol: str) -> Knob:
+    """The weight of the past in a running average. At 1 nothing new would get in."""
+    return Knob(title, symbol, allowed=(0, 0.999999999), usual=(0, 0.999))
+
+
+Rate = Annotated[Number, Knob(N_("Learning rate"), r"\eta", (0, 1e9), (1e-5, 10), "log")]
+Epsilon = Annotated[Number, Knob(N_("Epsilon"), r"\epsilon", (0, 1e9), (1e-10, 1), "log")]
+
+
+class Paper(NamedTuple):
+    citation: str
+    url: str
+
+
+OPTIMIZERS: dict[str, type["Optimizer"]] = {}
+
+
+@dataclass(frozen=True)
+class Optimizer:
+    """An update rule. Its fields are its hyperparameters; giving it a `name` registers it."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    family: ClassVar[str] = N_("Your own")
+    idea: ClassVar[str] = ""
+    paper: ClassVar[Paper | None] = None
+    # False where a line search or plain values steer: noise and clipping make no sense there.
+    follows_gradient: ClassVar[bool] = True
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls):
+            cls.title = vars(cls).get("title", cls.name)
+            OPTIMIZERS[cls.name.lower()] = cls
+
+    def init(self, f: Objective, p: Array) -> State:
+        """The state before the first step."""
+        return {}
+
+    def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
+        """Step number `t`, counted from 1, away from `p`. It must not change its arguments."""
+        raise NotImplementedError
+
+    def rule(self) -> list[str]:
+        """The update as lines of LaTeX, with `$name` for each value (see `notation.py`)."""
+        return []
+
+
+def knobs(optimizer: type[Optimizer]) -> dict[str, Knob]:
+    """The hyperparameters of a rule's class, by field name."""
+    return {field.name: get_args(field.type)[1] for field in fields(optimizer)}
+
+
+CLASSIC = N_("The classic seven")
+GRADIENT = r"$g = \nabla f($at)"

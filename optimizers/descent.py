@@ -1,0 +1,123 @@
+"""Gradient descent, plain and with momentum."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from .base import (
+    CLASSIC,
+    GRADIENT,
+    N_,
+    Array,
+    Knob,
+    Number,
+    Objective,
+    Optimizer,
+    Paper,
+    Rate,
+    State,
+    Step,
+    switch,
+)
+
+Friction = Annotated[Number, Knob(N_("Momentum"), r"\mu", allowed=(0, 1), usual=(0, 0.99))]
+
+
+@dataclass(frozen=True)
+class SGD(Optimizer):
+    name = "sgd"
+    title = "SGD"
+    family = CLASSIC
+    idea = N_("Step straight downhill, by the slope times the learning rate.")
+    paper = Paper(
+        "Robbins and Monro (1951), A Stochastic Approximation Method",
+        "https://doi.org/10.1214/aoms/1177729586",
+    )
+
+    lr: Rate = 0.001
+
+    def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
+        g = f.grad(p)
+        return Step({N_("gradient"): -self.lr * g}, state, {"g": g})
+
+    def rule(self) -> list[str]:
+        return [GRADIENT, "$p = $old_p - $lr * $g"]
+
+
+@dataclass(frozen=True)
+class Momentum(Optimizer):
+    """PyTorch's form: `b` sums gradients, and the rate scales all of it.
+
+    Textbooks sum `lr * g` instead. The two agree only while the rate is constant.
+    """
+
+    name = "momentum"
+    title = "Momentum"
+    family = CLASSIC
+    idea = N_("Keep most of the last step, so that steady slopes add up and zigzags cancel.")
+    paper = Paper(
+        "Polyak (1964), Some Methods of Speeding Up the Convergence of Iteration Methods",
+        "https://doi.org/10.1016/0041-5553(64)90137-5",
+    )
+
+    lr: Rate = 0.001
+    momentum: Friction = 0.9
+
+    def init(self, f: Objective, p: Array) -> State:
+        return {"b": np.zeros_like(p)}
+
+    def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
+        g = f.grad(p)
+        kept = self.momentum * state["b"]
+        vectors = {N_("momentum"): -self.lr * kept, N_("gradient"): -self.lr * g}
+        return Step(vectors, {"b": kept + g}, {"g": g})
+
+    def rule(self) -> list[str]:
+        return [GRADIENT, "$b = $momentum * $old_b + $g", "$p = $old_p - $lr * $b"]
+
+
+@dataclass(frozen=True)
+class Nesterov(Momentum):
+    """Jump by the momentum, measure the slope where you land, and correct.
+
+    Textbooks report the point after each correction (`lookahead`).
+    PyTorch walks the same zigzag, but reports the point after each jump.
+    """
+
+    name = "nesterov"
+    title = "Nesterov"
+    idea = N_("Jump by the momentum first, and measure the slope where you land, to brake in time.")
+    paper = Paper(
+        "Sutskever, Martens, Dahl and Hinton (2013), On the Importance of Initialization and Momentum in Deep Learning",
+        "https://proceedings.mlr.press/v28/sutskever13.html",
+    )
+
+    lookahead: Annotated[bool, switch(N_("Textbook form: report the point before the jump"))] = False
+
+    def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
+        if self.lookahead:
+            jump = -self.lr * self.momentum * state["b"]
+            ahead = p + jump
+            g = f.grad(ahead)
+            b = self.momentum * state["b"] + g
+            vectors = {N_("jump"): jump, N_("correction"): -self.lr * g}
+            return Step(vectors, {"b": b}, {"g": g, "p_tilde": ahead}, {N_("look-ahead point"): [ahead]})
+        g = f.grad(p)
+        b = self.momentum * state["b"] + g
+        vectors = {N_("correction"): -self.lr * g, N_("next jump"): -self.lr * self.momentum * b}
+        return Step(vectors, {"b": b}, {"g": g})
+
+    def rule(self) -> list[str]:
+        if self.lookahead:
+            return [
+                "$p_tilde = $old_p - $lr * $momentum * $old_b",
+                r"$g = \nabla f\left($p_tilde\right)",
+                "$b = $momentum * $old_b + $g",
+                "$p = $p_tilde - $lr * $g",
+            ]
+        return [
+            GRADIENT,
+            "$b = $momentum * $old_b + $g",
+            r"$p = $old_p - $lr * \left($g + $momentum * $b\right)",
+        ]

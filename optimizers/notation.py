@@ -1,0 +1,77 @@
+"""Writes a rule in LaTeX, in symbols or with one step's numbers.
+
+In a rule's lines `$m` is a value of this step and `$old_m` its value a step earlier.
+`$p` is the point; `$at` is the point that the step leaves, always written as a symbol.
+A `*` is a product: a thin space between symbols, a dot between numbers.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from .base import Optimizer, knobs
+
+DIGITS = 8
+_PLACEHOLDER = re.compile(r"\$([A-Za-z]\w*)")
+_LETTERS = {"p": r"\theta", "delta": r"\Delta", "alpha": r"\alpha", "beta": r"\beta", "mu": r"\mu"}
+_LETTERS |= {"rho": r"\rho", "gamma": r"\gamma"}
+
+
+def in_symbols(optimizer: Optimizer) -> str:
+    lines = [_with_symbols(line, optimizer, None) for line in optimizer.rule()]
+    return _aligned([line.replace(" = ", " &= ", 1) for line in lines])
+
+
+def in_numbers(optimizer: Optimizer, values: Mapping[str, Any]) -> str:
+    """Each line three times: in symbols, with `values` put in, and its result."""
+    rows = []
+    for line in optimizer.rule():
+        target, formula = line.split(" = ", 1)
+        forms = [_with_symbols(formula, optimizer, values["t"])]
+        if set(_PLACEHOLDER.findall(formula)) - {"at"}:
+            forms.append(with_numbers(formula, values))
+        result = _number(values[target.removeprefix("$")])
+        separator = r" \\ &= " if len(forms) > 1 else " = "
+        rows.append(f"{_with_symbols(target, optimizer, values['t'])} &= {separator.join([*forms, result])}")
+    return _aligned(rows, gap="[0.7em]")
+
+
+def with_numbers(formula: str, values: Mapping[str, Any]) -> str:
+    def put_in(match: re.Match[str]) -> str:
+        if match[1] == "at":
+            return rf"\theta_{{{values['t'] - 1}}}"
+        text = _number(values[match[1]])
+        is_compound = text.startswith("-") or (r"\times" in text and "matrix" not in text)
+        return rf"\left({text}\right)" if is_compound else text
+
+    return _PLACEHOLDER.sub(put_in, formula.replace("*", r"\cdot"))
+
+
+def _with_symbols(line: str, optimizer: Optimizer, t: int | None) -> str:
+    now, before = ("t", "t-1") if t is None else (str(t), str(t - 1))
+    fixed = {name: knob.symbol for name, knob in knobs(type(optimizer)).items()}
+    fixed |= {"t": now, "at": rf"\theta_{{{before}}}"}
+
+    def symbol(match: re.Match[str]) -> str:
+        if match[1] in fixed:
+            return f"{{{fixed[match[1]]}}}"
+        name, _, accent = match[1].removeprefix("old_").partition("_")
+        letter = _LETTERS.get(name, name)
+        letter = rf"\{accent}{{{letter}}}" if accent else letter
+        return f"{{{letter}_{{{before if match[1].startswith('old_') else now}}}}}"
+
+    return _PLACEHOLDER.sub(symbol, line.replace("*", r"\,"))
+
+
+def _number(value: Any) -> str:
+    if np.ndim(value) == 0:
+        text = f"{float(value) + 0.0:.{DIGITS}g}".replace("inf", r"\infty")
+        return re.sub(r"e\+?(-?)0*(\d+)", r"{\\times}10^{\1\2}", text)
+    rows = [" & ".join(_number(entry) for entry in np.atleast_1d(row)) for row in value]
+    return r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
+
+
+def _aligned(rows: list[str], gap: str = "") -> str:
+    return r"\begin{aligned}" + rf" \\{gap} ".join(rows) + r"\end{aligned}"

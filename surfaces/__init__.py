@@ -1,0 +1,17 @@
+"""What gets minimised."""
+
+from .base import Box, FormulaError, Loss, Point
+from .blueprint import Blueprint, Dial, typed_surface
+from .catalog import TEST_FUNCTIONS
+from .critical import CriticalPoint, Kind, critical_points, diagonal, grid, inside, length, newton_step, settle
+from .formula import plain_name, read_formula
+from .framing import first_domain, first_start
+from .surface import Surface
+
+SURFACES = {blueprint.name: blueprint for blueprint in TEST_FUNCTIONS}
+
+__all__ = [
+    "SURFACES", "Blueprint", "Box", "CriticalPoint", "Dial", "FormulaError", "Kind", "Loss", "Point", "Surface",
+    "critical_points", "diagonal", "first_domain", "first_start", "grid", "inside", "length", "newton_step",
+    "plain_name", "read_formula", "settle", "typed_surface",
+]  # fmt: skip

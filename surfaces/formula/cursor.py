@@ -1,0 +1,81 @@
+"""A place in a list of tokens, with the complaints that the parser makes about them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ..base import N_, FormulaError
+from .tokens import Token
+
+MAX_NESTING = 100
+
+
+class Cursor:
+    def __init__(self, typed: str, tokens: list[Token]) -> None:
+        self.typed = typed
+        self.tokens = [*tokens, Token("end", "", tokens[-1].end, tokens[-1].end)]
+        self.index = 0
+        self._depth = 0
+
+    @property
+    def next(self) -> Token:
+        return self.tokens[self.index]
+
+    @property
+    def last(self) -> Token:
+        return self.tokens[max(self.index - 1, 0)]
+
+    @property
+    def touching(self) -> bool:
+        """Whether the next token was typed straight after the last, with no space."""
+        return self.next.start <= self.last.end
+
+    def ahead(self, count: int) -> list[str]:
+        return [token.kind for token in self.tokens[self.index : self.index + count]]
+
+    def take(self) -> Token:
+        if self.next.kind == "end":
+            raise self.unexpected()
+        self.index += 1
+        return self.last
+
+    def accept(self, *kinds: str) -> Token | None:
+        return self.take() if self.next.kind in kinds else None
+
+    def expect(self, kind: str) -> None:
+        if self.next.kind != kind:
+            raise self.unexpected()
+        self.index += kind != "end"
+
+    def split_digit(self) -> None:
+        r"""In `\frac12` each digit is an argument."""
+        token = self.next
+        if token.kind == "number" and len(token.text) > 1 and token.text.isdecimal():
+            first = token._replace(text=token.text[0], end=token.start + 1)
+            self.tokens[self.index : self.index + 1] = [first, token._replace(text=token.text[1:], start=first.end)]
+
+    def since(self, token: Token) -> str:
+        """What was typed from `token` to the last one taken."""
+        return self.typed[token.start : self.last.end]
+
+    @contextmanager
+    def nested(self) -> Iterator[None]:
+        self._depth += 1
+        if self._depth > MAX_NESTING:
+            message = N_("The formula is nested more than {limit} levels deep, which is the limit.")
+            raise FormulaError(message, self.last.start, limit=MAX_NESTING)
+        yield
+        self._depth -= 1
+
+    def unexpected(self) -> FormulaError:
+        last, token = self.last, self.next
+        found, before = self.typed[token.start : token.end], self.typed[last.start : last.end]
+        if self.ahead(2) == [",", "number"] and last.kind == "number":
+            fixed = f"{last.text}.{self.tokens[self.index + 1].text}"
+            message = N_("A decimal comma cannot be told from a list. Write a point, as in {fixed}, and no separators.")
+            return FormulaError(message, token.start, fixed=fixed)
+        if token.kind == "number" and self.index:
+            message = N_("An operator is missing before “{text}”. Write *{text} for a product or ^{text} for a power.")
+            return FormulaError(message, token.start, text=found)
+        if token.kind in ("end", ")", "]", "}", "⟧") and self.index:
+            return FormulaError(N_("Nothing follows “{text}”."), last.start, text=before)
+        return FormulaError(N_("“{text}” makes no sense in this place."), token.start, text=found)

@@ -1,0 +1,111 @@
+"""A formula as a list of operations in which equal parts are stored once.
+
+A node is an index into that list, and comes after the nodes it uses. So one pass from
+left to right evaluates or differentiates everything, in time proportional to the length.
+"""
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+Node = int
+
+
+def _zero_at_zero(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For slopes that are infinite at the tip of a kink, where 0 is a sensible subgradient."""
+
+    def guarded(u: Any, *rest: Any) -> Any:
+        result = function(u, *rest)
+        return np.where((u == 0) & np.isinf(result), 0.0, result)[()]
+
+    return guarded
+
+
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    "add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv,
+    "neg": operator.neg, "abs": operator.abs, "pow": np.power, "sqrt": np.sqrt, "cbrt": np.cbrt,
+    "exp": np.exp, "expm1": np.expm1, "ln": np.log, "log1p": np.log1p,
+    "sin": np.sin, "cos": np.cos, "tan": np.tan, "sinh": np.sinh, "cosh": np.cosh, "tanh": np.tanh,
+    "asin": np.arcsin, "acos": np.arccos, "atan": np.arctan, "atan2": np.arctan2,
+    "asinh": np.arcsinh, "acosh": np.arccosh, "atanh": np.arctanh,
+    "max": np.maximum, "min": np.minimum, "sign": np.sign, "floor": np.floor, "ceil": np.ceil,
+    "sigmoid": lambda u: 1 / (1 + np.exp(-u)),
+    "softplus": lambda u: np.logaddexp(0.0, u),
+    "relu": lambda u: np.maximum(u, 0.0),
+    "kink_inverse": _zero_at_zero(np.reciprocal),
+    "kink_pow": _zero_at_zero(np.power),
+    "kink_ln": _zero_at_zero(np.log),
+}  # fmt: skip
+
+
+class Entry(NamedTuple):
+    operation: str  # a key of OPERATIONS, or "number" or "symbol"
+    inputs: tuple[Node, ...] = ()
+    label: float | str | None = None  # the number, or the symbol's name
+
+
+class Graph:
+    def __init__(self) -> None:
+        self.entries: list[Entry] = []
+        self._nodes: dict[Entry, Node] = {}
+
+    def number(self, value: float) -> Node:
+        return self._store(Entry("number", label=float(value)))
+
+    def symbol(self, name: str) -> Node:
+        return self._store(Entry("symbol", label=name))
+
+    def constant(self, node: Node) -> float | None:
+        label = self.entries[node].label
+        return label if isinstance(label, float) else None
+
+    def apply(self, operation: str, *inputs: Node) -> Node:
+        constants = [self.constant(node) for node in inputs]
+        if None not in constants:
+            with np.errstate(all="ignore"):
+                return self.number(OPERATIONS[operation](*map(np.float64, constants)))
+        if operation == "pow" and constants[1] in range(1, 17):
+            return self._whole_power(inputs[0], int(constants[1] or 0))
+        return self._store(Entry(operation, inputs))
+
+    def needed_for(self, outputs: Sequence[Node]) -> list[Node]:
+        """The nodes that `outputs` depend on, in an order fit for evaluation."""
+        needed = set(outputs)
+        for node in range(max(outputs), -1, -1):
+            if node in needed:
+                needed.update(self.entries[node].inputs)
+        return sorted(needed)
+
+    def symbols_in(self, output: Node) -> list[str]:
+        """Names, in order of first appearance."""
+        labels = (self.entries[node].label for node in self.needed_for([output]))
+        return [label for label in labels if isinstance(label, str)]
+
+    def with_values(self, output: Node, values: Mapping[str, float]) -> tuple["Graph", Node]:
+        """A copy in which some symbols are numbers, and all that is constant is worked out."""
+        copy, copies = Graph(), dict[Node, Node]()
+        for node in self.needed_for([output]):
+            operation, inputs, label = self.entries[node]
+            if label is None:
+                copies[node] = copy.apply(operation, *(copies[each] for each in inputs))
+            elif isinstance(label, str):
+                copies[node] = copy.number(values[label]) if label in values else copy.symbol(label)
+            else:
+                copies[node] = copy.number(label)
+        return copy, copies[output]
+
+    def _whole_power(self, base: Node, exponent: int) -> Node:
+        # Products are faster than pow, and round alike for one point and for a batch.
+        if exponent == 1:
+            return base
+        half = self._whole_power(base, exponent // 2)
+        square = self.apply("mul", half, half)
+        return self.apply("mul", square, base) if exponent % 2 else square
+
+    def _store(self, entry: Entry) -> Node:
+        if entry not in self._nodes:
+            self._nodes[entry] = len(self.entries)
+            self.entries.append(entry)
+        return self._nodes[entry]

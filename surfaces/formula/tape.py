@@ -1,0 +1,77 @@
+"""Evaluates a graph in float64, for one point or a batch. No text is ever executed."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..base import Array
+from .calculus import differentiate
+from .graph import OPERATIONS, Graph, Node
+
+
+class Tape:
+    """The operations behind some outputs, as instructions on a row of slots.
+
+    A slot is reused once its value is dead, so a long formula does not hold a batch per node.
+    """
+
+    def __init__(self, graph: Graph, outputs: Sequence[Node], variables: Sequence[str]) -> None:
+        nodes = graph.needed_for(outputs)
+        last_use = {each: node for node in nodes for each in graph.entries[node].inputs}
+        slot_of = {graph.symbol(name): index for index, name in enumerate(variables)}
+        self._dimension = len(variables)
+        self._slots: list[Any] = [None] * len(variables)
+        self._instructions: list[tuple[Callable[..., Any], int, int | None, int]] = []
+        for node in nodes:
+            if (value := graph.constant(node)) is not None:
+                slot_of[node] = len(self._slots)
+                self._slots.append(np.float64(value))
+        free: list[int] = []
+        for node in nodes:
+            operation, inputs, _ = graph.entries[node]
+            if not inputs:
+                continue
+            free += [slot_of[each] for each in set(inputs) if last_use[each] == node and each not in outputs]
+            if not free:
+                free.append(len(self._slots))
+                self._slots.append(None)
+            slot_of[node] = free.pop()
+            second = slot_of[inputs[1]] if len(inputs) == 2 else None
+            self._instructions.append((OPERATIONS[operation], slot_of[inputs[0]], second, slot_of[node]))
+        self._outputs = list(enumerate(slot_of[node] for node in outputs))
+
+    def run(self, p: Array) -> Array:
+        """The outputs at `p`, one to a row."""
+        slots = self._slots.copy()
+        slots[0] = p[0]
+        if self._dimension == 2:
+            slots[1] = p[1]
+        for operation, first, second, target in self._instructions:
+            slots[target] = operation(slots[first]) if second is None else operation(slots[first], slots[second])
+        result = np.empty((len(self._outputs), *p.shape[1:]))
+        for row, slot in self._outputs:
+            result[row] = slots[slot]
+        return result
+
+
+class FormulaLoss:
+    """A formula with its dials set: its value, and its exact gradient and Hessian."""
+
+    def __init__(self, graph: Graph, output: Node, variables: Sequence[str], dials: Mapping[str, float]) -> None:
+        graph, output = graph.with_values(output, dials)
+        gradient = [differentiate(graph, [output], name)[0] for name in variables]
+        second = [differentiate(graph, gradient, name) for name in variables]
+        self.dimension = len(variables)
+        axes = range(self.dimension)
+        hessian = [second[max(i, j)][min(i, j)] for i in axes for j in axes]  # symmetric to the last bit
+        self._value = Tape(graph, [output], variables)
+        self._hessian = Tape(graph, hessian, variables)
+        self.grad = Tape(graph, gradient, variables).run
+
+    def value(self, p: Array) -> Array:
+        value: Array = self._value.run(p)[0]
+        return value
+
+    def hess(self, p: Array) -> Array:
+        return self._hessian.run(p).reshape(self.dimension, self.dimension, *p.shape[1:])

@@ -1,0 +1,49 @@
+"""A loss on a domain: everything that a race needs to know about its ground."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .base import Array, Box, Loss
+from .critical import CriticalPoint, Kind, critical_points, diagonal, grid
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    loss: Loss
+    domain: Box
+    axes: tuple[str, ...]
+    latex: str
+
+    @property
+    def dimension(self) -> int:
+        return self.loss.dimension
+
+    @cached_property
+    def diagonal(self) -> float:
+        return diagonal(self.domain, self.dimension)
+
+    @cached_property
+    def critical_points(self) -> list[CriticalPoint]:
+        return critical_points(self.loss, self.domain)
+
+    @cached_property
+    def samples(self) -> Array:
+        """The finite losses on a coarse grid and at the critical points, sorted."""
+        with np.errstate(all="ignore"):
+            values = self.loss.value(grid(self.domain, self.dimension, 64))
+        values = np.append(values, [point.value for point in self.critical_points])
+        return np.sort(values[np.isfinite(values)])
+
+    @cached_property
+    def best_minima(self) -> list[CriticalPoint]:
+        """The lowest minimum in the domain, and any that tie with it."""
+        minima = [point for point in self.critical_points if point.kind == Kind.MINIMUM]
+        if not minima:
+            return []
+        tie = 1e-8 * abs(np.quantile(self.samples, 0.75) - minima[0].value)
+        return [point for point in minima if point.value <= minima[0].value + tie]
+
+    def columns(self, points: list[CriticalPoint]) -> Array:
+        return np.array([point.at for point in points]).reshape(-1, 2).T[: self.dimension]

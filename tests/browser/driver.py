@@ -1,0 +1,136 @@
+"""Starts the app and drives it in Chromium. The benchmarks use this too."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+from downslope.races import load
+from downslope.scene import from_link, to_link
+
+ROOT = Path(__file__).parents[2]
+STREAMLIT = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
+PLAYER = "document.querySelector('[data-testid=player]')"
+expect.set_options(timeout=30_000)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(command=STREAMLIT, port=None, base="", cwd=None):
+    """The address of a server that nobody has visited yet, and its process."""
+    port = port or free_port()
+    options = [f"--server.port={port}", "--server.headless=true", f"--server.baseUrlPath={base}"]
+    process = subprocess.Popen([*command, *options], stdout=subprocess.DEVNULL, cwd=cwd)
+    address = f"http://127.0.0.1:{port}/{base}".rstrip("/") + "/"
+    try:
+        wait_until(lambda: answers(address + "_stcore/health"), "the server to start")
+        yield address, process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def answers(address):
+    try:
+        return urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address, timeout=2).status == 200
+    except OSError:
+        return False
+
+
+def wait_until(condition, what, pause=time.sleep):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        pause(0.05)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        flags = ["--enable-unsafe-swiftshader", "--disable-background-networking"]
+        browser = playwright.chromium.launch(executable_path=path, args=flags)
+        yield browser
+        browser.close()
+
+
+class App:
+    """One visitor."""
+
+    def __init__(self, browser, address, **options):
+        self.context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, "locale": "en-US", **options})
+        self.page, self.address = self.context.new_page(), address
+        self.page.set_default_timeout(30_000)
+        self.player = self.page.get_by_test_id("player")
+        self.errors, self.requests = [], []
+        self.page.on("pageerror", lambda error: self.errors.append(error))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+
+    def open(self, scene=None, path=""):
+        self.page.goto(self.address + path + (to_link(load(scene)) if scene else ""))
+        return self.wait_for_player()
+
+    def wait_for_player(self):
+        self.page.wait_for_selector("[data-testid=player][data-shown], [data-testid=stException]")
+        assert self.player.count(), "the page raised an exception"
+        return self
+
+    @property
+    def step(self):
+        return int(self.player.get_attribute("data-step"))
+
+    @property
+    def scene(self):
+        return from_link(self.page.url)
+
+    def js(self, expression):
+        """Evaluate with `player` in scope."""
+        return self.page.evaluate(f"(({{player}}) => {expression})({PLAYER})")
+
+    def until(self, condition):
+        wait_until(condition, "the page", lambda seconds: self.page.wait_for_timeout(1000 * seconds))
+
+    def settle(self):
+        """Until Python has finished, and the player has drawn what it was sent."""
+        self.page.wait_for_selector("[data-test-script-state=notRunning]")
+        self.until(lambda: self.js("player.outbox.isIdle && player.stage.trails?.show === player.show"))
+
+    def seek(self, step):
+        self.player.locator(".ds-scrubber").fill(str(step))
+        self.until(lambda: self.step == step)
+
+    def panel(self, title):
+        self.page.locator(".st-key-panel-choice").get_by_text(title, exact=True).click()
+        self.page.wait_for_selector(".st-key-panel")
+
+    def type(self, key, text):
+        box = self.page.locator(f".st-key-{key} input")
+        box.fill(text)
+        box.press("Enter")
+
+    def choose(self, key, option):
+        self.page.locator(f".st-key-{key} input").click()
+        self.page.keyboard.type(option)
+        self.page.get_by_role("option", name=option).first.click()
+
+    def spot(self, across, down):
+        """A point of the picture, by shares of the plotted area."""
+        box = self.page.locator(".ds-stage .nsewdrag, .ds-stage .gl-container canvas").first.bounding_box()
+        return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+    def drag(self, start, end, steps=8):
+        self.page.mouse.move(*self.spot(*start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.spot(*end), steps=steps)
+        self.page.mouse.up()

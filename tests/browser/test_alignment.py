@@ -1,0 +1,37 @@
+"""The canvas against Plotly itself: Plotly draws a marker at a runner's point, and the pixels must agree."""
+
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from downslope.scene import preset
+
+ADD_MARKER = """player.stage.picture.Plotly.addTraces(player.stage.picture.plot, {
+    type: player.show.runners[0].z ? "scatter3d" : "scatter", mode: "markers",
+    marker: {color: "#ff00ff", size: 8}, x: [player.show.runners[0].x[40]], y: [player.show.runners[0].y[40]],
+    z: [player.show.runners[0].z?.[40]]}).then(() => {
+    const plot = player.stage.picture.plot;
+    return player.stage.picture.Plotly.restyle(plot, {opacity: 0}, [0]); }).then(() => null)"""
+
+
+def centre_of_magenta(app):
+    pixels = np.array(Image.open(io.BytesIO(app.page.locator(".ds-stage").screenshot())).convert("RGB"), dtype=int)
+    rows, columns = np.nonzero(np.abs(pixels - [255, 0, 255]).sum(axis=2) < 20)
+    assert rows.size
+    return columns.mean(), rows.mean()
+
+
+@pytest.mark.parametrize("mode", ["contours", "3d"])
+def test_heads_land_where_plotly_puts_the_same_point(app, mode):
+    scene = preset("rosenbrock").but(runners=[{"optimizer": "adam", "lr": 0.2, "color": "#ff00ff"}], start=(0.5, 2))
+    app.open(scene.with_view(mode=mode, zoom=((-1, 2), (0, 2.5)), camera={"elevation": 70, "azimuth": -100}))
+    app.seek(40)
+    app.page.set_viewport_size({"width": 1200, "height": 700})
+    app.until(lambda: app.js("player.stage.canvas.width === player.stage.root.clientWidth"))
+    ours = centre_of_magenta(app)
+    app.js("void (player.stage.canvas.hidden = true)")
+    app.js(ADD_MARKER)
+    app.page.wait_for_timeout(500)
+    assert ours == pytest.approx(centre_of_magenta(app), abs=1.5)

@@ -1,0 +1,113 @@
+"""Figures, files and the command line."""
+
+import csv
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+import downslope
+from downslope.cli import main
+from downslope.figures.charts import loss_chart
+from downslope.figures.relief import relief_of
+from downslope.scene import preset
+from downslope.ui.widgets import exact, parse_number
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize(("name", "ground"), [("radford-beale", "contour"), ("radford-saddle", "surface")])
+def test_the_figure_has_frames_that_end_on_the_paths(name, ground):
+    race = downslope.race(name)
+    figure = race.figure()
+    assert figure.data[0].type == ground
+    assert [len(trace.x) for trace in figure.frames[0].data] == [1] * 12
+    for drawn, trace in zip(figure.frames[-1].data, race.traces, strict=False):
+        assert_array_equal(np.transpose([drawn.x, drawn.y]), trace.points)
+
+
+def test_a_label_stays_text_in_plotly():
+    race = downslope.race(preset("cliff").with_runner(0, label="<b>$x$</b>"))
+    assert "&lt;b&gt;&#36;x&#36;&lt;/b&gt;" in [trace.name for trace in race.figure().data]
+
+
+def test_a_blow_up_leaves_the_loss_axis_alone():
+    race = downslope.race(preset("rosenbrock").with_runner(0, lr=0.01))
+    axis = loss_chart(race.scene, race.traces).y_axis
+    assert race.traces[0].losses[-1] > 1e12
+    assert axis["type"] == "log" and axis["range"][1] < 5
+
+
+def test_negative_losses_are_on_the_chart():
+    race = downslope.race("cliff")
+    low, high = loss_chart(race.scene, race.traces).y_axis["range"]
+    assert low < -2 and high > 4.5
+
+
+def test_the_scale_opens_up_rosenbrocks_valley_and_the_plateaus_rim():
+    for name, (a, b) in {"rosenbrock": (0, 4), "plateau": (0.95, 1)}.items():
+        relief = relief_of(preset(name))
+        assert np.ptp(relief.scale.height(np.array([a, b]))) > 0.15 * (relief.high - relief.low)
+
+
+def test_csv_is_exact_and_labels_stay_text(tmp_path):
+    race = downslope.race(preset("cliff").with_runner(0, label="=1+1").with_runner(1, label='动量, "b"'))
+    race.save(tmp_path / "paths.CSV")
+    with (tmp_path / "paths.CSV").open(encoding="utf-8-sig", newline="") as file:
+        head, *rows = csv.reader(file)
+    assert head == ["runner", "step", "x", "y", "loss"]
+    assert [rows[0][0], rows[-1][0]] == ["'=1+1", '动量, "b"']
+    assert_array_equal(np.array([row[2:4] for row in rows[:101]], float), race.traces[0].points)
+
+
+def test_run_prints_the_scoreboard_in_order_of_arrival(capsys):
+    assert main(["run", "Radford-Beale"]) == 0
+    names = [line.split()[0] for line in capsys.readouterr().out.splitlines()[1:7]]
+    assert names == ["Adadelta", "Nesterov", "Momentum", "RMSprop", "AdaGrad", "SGD"]
+
+
+def test_a_saved_file_and_its_link_are_the_same_scene(tmp_path, capsys):
+    main(["run", "cliff", "-o", str(tmp_path / "scene.json")])
+    capsys.readouterr()
+    main(["link", str(tmp_path / "scene.json")])
+    link = capsys.readouterr().out
+    assert link.startswith("?scene=") and downslope.race(link).scene == preset("cliff")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["run", "radford-bale"], "“radford-beale”"),
+        (["run", "missing.json"], "Cannot read missing.json"),
+        (["link", "?scene=z.eNq"], "cut off"),
+        (["run", "cliff", "-o", "out.xyz"], ".csv"),
+        (["run", "cliff", "-o", "no/such/folder.csv"], "Cannot write"),
+    ],
+)
+def test_bad_input_gets_one_message_and_status_2(arguments, words, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(arguments) == 2
+    printed = capsys.readouterr()
+    assert words in printed.err and not printed.out and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [("1e-3", 1e-3), (" −0.5 ", -0.5), ("0,05", 0.05), ("0,001", 1e-3), ("1/4", 0.25), ("3×10^-4", 3e-4),
+     ("10⁻³", 1e-3), ("０．５", 0.5), (".999", 0.999)],
+)  # fmt: skip
+def test_numbers_as_people_type_them(typed, value):
+    assert parse_number(typed) == value == float(exact(value))
+
+
+@pytest.mark.parametrize("typed", ["1,000", "", "nan", "1/0", "abc", "2²", "1½"])
+def test_unclear_numbers_are_refused(typed):
+    with pytest.raises(downslope.SceneError):
+        parse_number(typed)
+
+
+def test_requirements_agree_with_pyproject():
+    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert (ROOT / "requirements.txt").read_text().split() == wanted

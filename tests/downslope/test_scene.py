@@ -1,0 +1,203 @@
+import base64
+import json
+import zlib
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import downslope
+from downslope import SceneError
+from downslope.optimizers import OPTIMIZERS, knobs
+from downslope.scene import Scene, from_json, from_link, from_parameter, preset, to_json, to_link
+from downslope.surfaces import SURFACES
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+SMALLEST = {"surface": {"name": "saddle"}, "runners": [{"optimizer": "adam"}]}
+
+
+def values_of(knob):
+    if knob.scale == "switch":
+        return st.booleans()
+    return st.integers(*map(int, knob.allowed)) if knob.scale == "count" else st.floats(*knob.allowed)
+
+
+def runners_of(name):
+    fields = {field: values_of(knob) for field, knob in knobs(OPTIMIZERS[name]).items()}
+    label = st.text(st.characters(codec="utf-8"), max_size=80)
+    return st.fixed_dictionaries({"optimizer": st.just(name)}, optional=fields | {"label": label})
+
+
+scenes = st.fixed_dictionaries(
+    {
+        "surface": st.sampled_from(list(SURFACES)),
+        "runners": st.lists(st.sampled_from(list(OPTIMIZERS)).flatmap(runners_of), min_size=1, max_size=12),
+    },
+    optional={
+        "start": st.tuples(st.floats(-9, 9), st.floats(-9, 9)),
+        "steps": st.integers(1, 20_000),
+        "seed": st.integers(0, 2**32 - 1),
+        "view": st.fixed_dictionaries(
+            {"mode": st.sampled_from(["contours", "3d"]), "camera": st.builds(dict, azimuth=st.floats(-360, 360))}
+        ),
+    },
+).map(Scene.checked)
+
+
+@given(scenes)
+def test_a_scene_survives_a_link_and_a_file(scene):
+    assert from_link("https://example.org/app/" + to_link(scene)) == scene
+    assert from_json(to_json(scene).encode()) == scene
+
+
+@given(st.data())
+def test_a_damaged_link_is_refused_or_unharmed(data):
+    scene = preset("cliff")
+    link = to_link(scene)
+    place = data.draw(st.integers(len("?scene="), len(link) - 1))
+    with pytest.raises(SceneError, match="cut off"):
+        from_link(link[:place])
+    try:
+        opened = from_link(link[:place] + data.draw(st.sampled_from("Aq3_%&")) + link[place + 1 :])
+    except SceneError:
+        return
+    assert opened == scene
+
+
+@pytest.mark.parametrize("mangle", ["{}.", "{})", " {}\n", "{}&utm_source=mail", "{}#top"])
+def test_a_link_as_chat_programs_pass_it_on(mangle):
+    assert from_link(mangle.format(to_link(preset("cliff")))) == preset("cliff")
+
+
+def test_a_saved_scene_spells_out_every_value():
+    saved = json.loads(to_json(Scene.checked(SMALLEST)))
+    assert saved.keys() >= {"version", "domain", "start", "steps", "seed", "goal", "view"}
+    assert saved["runners"][0].items() >= {"lr": 0.001, "beta1": 0.9, "beta2": 0.999, "eps": 1e-8}.items()
+
+
+def contains(whole, part):
+    if isinstance(part, dict):
+        return all(contains(whole[key], value) for key, value in part.items())
+    if isinstance(part, list):
+        return all(contains(a, b) for a, b in zip(whole, part, strict=True))
+    return whole == part
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("v1/*.json")), ids=lambda path: path.stem)
+def test_version_1_files_and_links_open_whole(path):
+    for source in (path, path.with_suffix(".link").read_text()):
+        assert contains(downslope.race(source).scene.model_dump(), json.loads(path.read_bytes()))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_from_notepad(encoding):
+    scene = Scene.checked(SMALLEST).with_runner(0, label="动量 é")
+    assert from_json(to_json(scene).replace("\n", "\r\n").encode(encoding)) == scene
+
+
+def test_names_match_in_any_letter_case():
+    typed = {"Surface": {"name": "Long Valley"}, "runners": [{"Optimizer": "RMSProp", "LR": 0.5}]}
+    assert Scene.checked(typed) == Scene.checked(
+        {"surface": "long-valley", "runners": [{"optimizer": "rmsprop", "lr": 0.5}]}
+    )
+    assert from_parameter("Radford-Beale") == preset("radford-beale")
+
+
+def runner(**fields):
+    return {"runners": [{"optimizer": "adam", **fields}]}
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"steps": 20_001}, ["steps", "20001", "20,000"]),
+        ({"steps": 2.5}, ["steps", "2.5", "whole"]),
+        ({"steps": True}, ["steps", "true", "number"]),
+        ({"stpes": 5}, ["stpes", "“steps”"]),
+        ({"version": 2}, ["version", "2", "version 1"]),
+        ({"start": [1, float("nan")]}, ["start[1]", "nan", "number"]),
+        ({"start": [1, 2, 3]}, ["start", "3", "2"]),
+        ({"start": "1, 2"}, ["start", "list"]),
+        ({"domain": [[1, -1], [0, 1]]}, ["domain[0]", "less than"]),
+        ({"surface": {"name": "rosenbrok"}}, ["surface", "rosenbrok", "“rosenbrock”"]),
+        ({"surface": {}}, ["surface", "name", "formula"]),
+        ({"surface": 3}, ["surface", "3"]),
+        ({"runners": ["sgd"] * 13}, ["runners", "13", "12"]),
+        ({"runners": []}, ["runners", "0", "1 to 12"]),
+        ({"runners": [{"lr": 1}]}, ["runners[0].optimizer", "required"]),
+        (runner(optimizer="adma"), ["runners[0].optimizer", "adma", "“adam”"]),
+        (runner(lr=-1), ["runners[0].lr", "-1", "between 0"]),
+        (runner(lr="fast"), ["runners[0].lr", "fast", "number"]),
+        (runner(lr=10**400), ["runners[0].lr", "number"]),
+        (runner(beta1=1), ["runners[0].beta1", "between"]),
+        (runner(betaa1=0.5), ["runners[0]", "“beta1”"]),
+        (runner(bias_correction="no"), ["bias_correction", "true or false"]),
+        (runner(clip=0), ["runners[0].clip", "more than 0"]),
+        (runner(color="red;x"), ["runners[0].color", "#"]),
+        (runner(label="\ud800"), ["runners[0].label", "text"]),
+        ({"view": {"mode": "4d"}}, ["view.mode", "4d", "contours"]),
+    ],
+)
+def test_errors_name_the_field_the_value_and_what_is_right(change, words):
+    with pytest.raises(SceneError) as caught:
+        Scene.checked(SMALLEST | change)
+    assert all(word in str(caught.value) for word in words), caught.value
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b'{"surface": ', "line 1, column 13"),
+        (b"", "JSON"),
+        (b'{"label": "\xe9"}', "UTF-8"),
+        (b"[" * 50_000, "nested"),
+        (b'{"steps": 1, "steps": 2}', "twice"),
+        (b"[1, 2]", "curly"),
+        (b" " * 70_000, "64 KB"),
+    ],
+    ids=range(7),
+)
+def test_bad_files(data, words):
+    with pytest.raises(SceneError, match=words):
+        from_json(data)
+
+
+def test_the_size_limit_counts_after_decompression():
+    bomb = base64.urlsafe_b64encode(zlib.compress(b" " * 20_000_000)).decode()
+    with pytest.raises(SceneError, match="64 KB"):
+        from_parameter(f"z.{bomb}")
+
+
+def test_a_link_never_reads_a_path():
+    with pytest.raises(SceneError, match="not known"):
+        from_parameter(str(next(FIXTURES.glob("v1/*.json"))))
+
+
+json_values = st.recursive(
+    st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=4),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=4), inner, max_size=2),
+    max_leaves=4,
+)
+
+
+@given(st.data())
+def test_any_value_in_any_field_is_accepted_or_explained(data):
+    fields = json.loads(to_json(preset("cliff")))
+    holder = data.draw(
+        st.sampled_from([fields, fields["surface"], fields["runners"][0], fields["view"], fields["goal"]])
+    )
+    holder[data.draw(st.sampled_from(sorted(holder)))] = data.draw(json_values)
+    try:
+        scene = Scene.checked(fields)
+    except SceneError as error:
+        assert error.field in str(error) and error.reason()
+    else:
+        assert from_link(to_link(scene)) == scene
+
+
+def test_repeated_optimizers_get_their_own_names_and_colours():
+    scene = Scene.checked({"surface": "saddle", "runners": ["adam"] * 12})
+    assert [each.label for each in scene.runners[:3]] == ["Adam", "Adam 2", "Adam 3"]
+    assert len({each.color for each in scene.runners}) == 12
+    assert scene.but(runners=scene.runners[1:]).runners[0].color == scene.runners[1].color
