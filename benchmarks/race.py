@@ -5,7 +5,6 @@ Run with `python -m benchmarks.race`, or `python -m benchmarks.race engine` for 
 
 import statistics
 import sys
-import time
 
 import numpy as np
 
@@ -22,6 +21,11 @@ SCENE = Scene.checked(
 )
 PLOT = "document.querySelector('[data-testid=stPlotlyChart] .js-plotly-plot')"
 SECONDS_OF_PLAY = 6
+# From the key press to the frame after the one in which the new paths are drawn.
+STOPWATCH = """void (window.stopwatch = new Promise((resolve) => addEventListener("keydown", (event) => {
+    const look = () => requestAnimationFrame(IS_NEW ? () => resolve(performance.now() - event.timeStamp) : look);
+    look();
+}, {once: true, capture: true})))"""
 
 
 def engine():
@@ -61,11 +65,9 @@ def in_browser(browser, address, mode, animation):
         page.locator(".st-key-runner-0-lr input").fill(str(lr))
         before = page.evaluate(drawn)
         received.clear()
-        started = time.perf_counter()
+        page.evaluate(STOPWATCH.replace("IS_NEW", f"![{before!r}, 0, undefined].includes({drawn})"))
         page.keyboard.press("Enter")
-        page.wait_for_function(f"![{before!r}, 0, undefined].includes({drawn})")
-        page.evaluate("new Promise(requestAnimationFrame)")
-        waits.append(time.perf_counter() - started)
+        waits.append(page.evaluate("window.stopwatch") / 1000)
         page.wait_for_timeout(1500)
         sizes.append(sum(received) / 1000)
 

@@ -1,17 +1,22 @@
 """Changes to a scene that need more than setting a field: they also choose rates that work."""
 
+from contextlib import suppress
+from difflib import SequenceMatcher
 from typing import Any
 
 import numpy as np
 
-from downslope.engine import Outcome, Run, run_batch
-from downslope.scene import Runner, Scene
+from downslope.engine import Outcome, Run, run_batch, trace_of
+from downslope.errors import SceneError
+from downslope.optimizers import Array
+from downslope.scene import Ground, Runner, Scene
+from downslope.surfaces import length, read_formula
 
-_RATES = np.array([float(f"{digit}e{power}") for power in range(-9, 4) for digit in (1, 2, 5)])
+_RATES = np.array([float(f"{digit}e{power}") for power in range(-12, 5) for digit in (1, 2, 5)])
 
 
 def with_working_rate(scene: Scene, runner: Runner) -> Runner:
-    """The runner at a rate that makes a good picture: it gets there, and slowly enough to watch.
+    """The runner at a rate that makes a good picture: it gets there calmly, and slowly enough to watch.
 
     This is a starting point, not tuning. Every round rate is tried, in one batch.
     """
@@ -19,32 +24,72 @@ def with_working_rate(scene: Scene, runner: Runner) -> Runner:
         return runner
     surface, steps = scene.terrain, min(scene.steps, 3000)
     run = Run.of(scene.but(steps=steps), runner)
-    result = run_batch(run, varied={"lr": _RATES})
-    first_loss = surface.loss.value(run.origin)
-    is_tame = ~result.ended(Outcome.DIVERGED, Outcome.UNDEFINED) & (result.final_loss < first_loss)
-    arrives = is_tame & np.isfinite(result.arrival)
-    if scene.goal.kind == "minimum":
-        # Past the first rate that blows up, a good result is luck.
-        is_below_edge = np.cumsum(result.ended(Outcome.DIVERGED)) == 0
-        is_tame &= is_below_edge
-        stays = arrives & is_below_edge & result.ended(Outcome.MINIMUM)
-        arrives = stays if stays.any() else arrives & is_below_edge
-    if arrives.any():
-        cost = np.where(arrives, np.abs(np.log(np.maximum(result.arrival, 1) / (steps / 3))), np.inf)
-    elif is_tame.any():
-        # The smallest rate that gets nearly all that there is to get.
-        gain = np.where(is_tame, first_loss - result.final_loss, 0)
-        cost = np.where(gain >= 0.9999 * gain.max(), _RATES, np.inf)
-    else:
+    centre = np.mean(scene.domain[: surface.dimension], axis=1, keepdims=True)
+    farthest, longest_step = np.zeros((2, _RATES.size))
+    previous = run.origin[:, None]
+
+    def watch(p: Array) -> None:
+        nonlocal previous
+        np.fmax(farthest, length(p - centre), out=farthest)
+        np.fmax(longest_step, length(p - previous), out=longest_step)
+        previous = p
+
+    result = run_batch(run, varied={"lr": _RATES}, watch=watch)
+    gain = surface.loss.value(run.origin) - result.final_loss
+    good = ~result.ended(Outcome.DIVERGED, Outcome.UNDEFINED) & (gain > 0)
+    if not good.any():
         return runner
-    return runner.but(lr=float(_RATES[cost.argmin()]))
+
+    def prefer(quality: Array) -> None:
+        good[:] = good & quality if (good & quality).any() else good
+
+    if scene.goal.kind != "leave":
+        prefer(farthest <= max(0.55 * surface.diagonal, length(run.origin[:, None] - centre)[0]))
+        prefer(longest_step < surface.diagonal / 4)
+    prefer(np.isfinite(result.arrival))
+    if scene.goal.kind == "minimum":
+        prefer(result.ended(Outcome.MINIMUM))
+    prefer(result.arrival <= max(steps / 2, result.arrival[good].min()))
+    if np.isinf(result.arrival[good]).all():
+        prefer(gain >= 0.9999 * gain[good].max())
+    return runner.but(lr=float(_RATES[good].min()))
 
 
-def with_surface(scene: Scene, surface: dict[str, Any]) -> Scene:
+def with_surface(scene: Scene, surface: Ground | dict[str, Any]) -> Scene:
     """The same runners on new ground, from that surface's own start and at rates that work there."""
-    moved = scene.but(surface=surface, domain=None, start=None, steps=None, goal=None).with_view(zoom=None)
+    moved = _reframed(scene, surface)
     return moved.but(runners=[with_working_rate(moved, runner) for runner in moved.runners])
+
+
+def with_formula(scene: Scene, text: str) -> Scene:
+    """A small edit keeps the frame, the dials and the rates where they still serve. Anything else is new ground."""
+    ground = Ground.checked({"formula": text})
+    if SequenceMatcher(None, scene.surface.text, text).ratio() < 0.75:
+        return with_surface(scene, ground)
+    old, new = read_formula(scene.surface.text), read_formula(text)
+    kept = {
+        name: value for name, value in scene.surface.values.items() if new.dials.get(name, 0.5) == old.dials.get(name)
+    }
+    ground = ground.but(**kept)
+    with suppress(SceneError):
+        edited = scene.but(surface=ground)
+        has_minimum = bool(_reframed(scene, ground).terrain.best_minima)
+        if old.variables == new.variables and bool(edited.terrain.best_minima) == has_minimum:
+            same_goal = has_minimum == bool(scene.terrain.best_minima) and scene.goal.kind != "loss"
+            edited = edited if same_goal else edited.but(goal=None)
+            return edited.but(runners=[_still_working(edited, runner) for runner in edited.runners])
+    return with_surface(scene, ground)
 
 
 def with_new_runner(scene: Scene, optimizer: str) -> Scene:
     return scene.but(runners=[*scene.runners, with_working_rate(scene, Runner.checked(optimizer))])
+
+
+def _reframed(scene: Scene, surface: Ground | dict[str, Any]) -> Scene:
+    return scene.but(surface=surface, domain=None, start=None, steps=None, goal=None).with_view(zoom=None)
+
+
+def _still_working(scene: Scene, runner: Runner) -> Runner:
+    trace = trace_of(Run.of(scene, runner))
+    has_failed = trace.outcome in (Outcome.DIVERGED, Outcome.UNDEFINED, Outcome.FLAT)
+    return with_working_rate(scene, runner) if has_failed else runner

@@ -32,7 +32,11 @@ class UnreadableFormula(SceneError):
 
     def __init__(self, typed: str, error: FormulaError) -> None:
         super().__init__(error.message, **error.arguments)
-        self.typed, self.place = typed, error.place
+        self.typed, self.place, self.field = typed, error.place, "surface.formula"
+
+    def at(self, field: str) -> SceneError:
+        """Whichever field needed the formula, the fault is in the formula."""
+        return self
 
     def surroundings(self) -> tuple[str, str, str]:
         """The text before the place, at it and after it."""

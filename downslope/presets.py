@@ -85,6 +85,67 @@ PRESETS = {
                            _runner("adagrad", 0.3), _runner("adadelta", 1, rho=0.95), _runner("rmsprop", 0.03),
                            _runner("adam", 0.05)]),
     ),
+    "bowl": Preset(
+        N_("Narrow bowl"),
+        N_("The steep direction caps the rate, so SGD zigzags across the bowl and crawls along it."),
+        _scene("bowl", [_runner("sgd", 0.075), _runner("momentum", 0.1, momentum=0.5), _runner("adagrad", 1.5)],
+               steps=80, view={"equal_axes": True}),
+    ),
+    "himmelblau": Preset(
+        N_("Himmelblau"),
+        N_("Four minima, all equally low. From one start, different rules end in different ones."),
+        _scene("himmelblau", [_runner("sgd", 0.003), _runner("momentum", 0.003), _runner("rmsprop", 0.03),
+                              _runner("adam", 0.1)], start=[0.2, -3.8]),
+    ),
+    "rastrigin": Preset(
+        N_("Rastrigin"),
+        N_("A bowl full of pits. Small steps stop in the first one; heavy momentum rolls through several."),
+        _scene("rastrigin", [_runner("sgd", 0.0005), _runner("adam", 0.02), _runner("momentum", 0.001, momentum=0.99)],
+               start=[-4.5, 3.47], steps=500),
+    ),
+    "ackley": Preset(
+        N_("Ackley"),
+        N_("Ripples on a funnel. Only steps longer than the ripples feel the funnel."),
+        _scene("ackley", [_runner("sgd", 0.01), _runner("adam", 0.02, label="Adam, 0.02"),
+                          _runner("adam", 0.5, label="Adam, 0.5")], steps=200),
+    ),
+    "styblinski-tang": Preset(
+        N_("Styblinski–Tang"),
+        N_("The nearest minimum is the worst of four. Momentum carries past it, to the best."),
+        _scene("styblinski-tang", [_runner("sgd", 0.002), _runner("momentum", 0.005), _runner("adam", 0.05)]),
+    ),
+    "six-hump-camel": Preset(
+        N_("Six-hump camel"),
+        N_("Six minima at three depths. A shallow one holds SGD, but not Momentum."),
+        _scene("six-hump-camel", [_runner("sgd", 0.005), _runner("momentum", 0.01, momentum=0.93),
+                                  _runner("adam", 0.01)]),
+    ),
+    "goldstein-price": Preset(
+        N_("Goldstein–Price"),
+        N_("The loss spans five powers of ten. A rate that is safe on the walls barely moves SGD on the floor."),
+        _scene("goldstein-price", [_runner("sgd", 2e-6), _runner("rmsprop", 0.01), _runner("adam", 0.1, beta2=0.9)]),
+    ),
+    "rnn-cliff": Preset(
+        N_("Recurrent cliff"),
+        N_("One weight, applied 50 times, makes a wall. It throws SGD out of sight; clipped, SGD zigzags along it."),
+        _scene("rnn-cliff", [_runner("sgd", 0.1), _runner("sgd", 0.1, clip=0.4, label="SGD, clipped")],
+               goal={"kind": "loss", "loss": 1e-3}),
+    ),
+    "deep-linear": Preset(
+        N_("Product of weights"),
+        N_("A network of two weights in a row. Its minima form two curves, and all runners first slide to the saddle."),
+        _scene("deep-linear", [_runner("sgd", 0.02), _runner("momentum", 0.01), _runner("adam", 0.1)]),
+    ),
+    "crease": Preset(
+        N_("Crease"),
+        N_("The gradient keeps its size right up to the minimum, so a fixed rate never settles. AdaGrad's shrinks."),
+        _scene("crease", [_runner("sgd", 0.05), _runner("adagrad", 0.5)]),
+    ),
+    "wrong-side": Preset(
+        N_("Wrong side of the hill"),
+        N_("The well is on the left, but every slope on this side of the ridge leads away from it."),
+        _scene("wrong-side", [_runner("sgd", 0.2), _runner("momentum", 0.02), _runner("adam", 0.05)]),
+    ),
 }  # fmt: skip
 
 DEFAULT_PRESET = "radford-beale"

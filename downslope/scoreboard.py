@@ -32,6 +32,8 @@ class Row(NamedTuple):
 def goal_sentence(scene: Scene) -> str:
     if scene.goal.kind == "leave":
         return _("Goal: leave the domain")
+    if scene.goal.kind == "loss":
+        return _("Goal: a loss of {loss:.10g} or less").format(loss=scene.goal.loss)
     if not scene.terrain.best_minima:
         return _("Goal: a minimum, but none was found in the domain")
     return _("Goal: within {radius:g} of the lowest minimum").format(radius=scene.goal.radius)
@@ -73,7 +75,7 @@ def _outcome(scene: Scene, trace: Trace) -> str:
     surface = scene.terrain
     if trace.outcome == Outcome.MINIMUM and surface.best_minima:
         is_lowest = any(math.dist(trace.points[-1], best.at) <= NEAR * surface.diagonal for best in surface.best_minima)
-        if is_lowest or trace.losses[-1] <= surface.best_minima[0].value:
+        if is_lowest or surface.has_valley or trace.losses[-1] <= surface.best_minima[0].value:
             return _("At the minimum")
         return _("At a local minimum")
     return _("Still at the saddle") if trace.outcome == Outcome.SADDLE else _(OUTCOME_WORDS[trace.outcome])

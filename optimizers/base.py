@@ -7,7 +7,6 @@ So a rule must use `np.where`, never `if`, on anything but a switch.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from types import MappingProxyType
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Protocol, get_args
 
 from numpy.typing import NDArray
@@ -15,8 +14,6 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Number = float | Array
 State = dict[str, Any]
-
-_NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
 def N_(message: str) -> str:
@@ -35,14 +32,15 @@ class Objective(Protocol):
         """This step's random draws: a standard normal vector, and a uniform number in [0, 1)."""
 
 
-class Step(NamedTuple):
+@dataclass(slots=True)
+class Step:
     """One update. The engine moves by the sum of `vectors`, and by nothing else."""
 
     vectors: Mapping[str, Array]
     state: State
-    terms: Mapping[str, Any] = _NOTHING  # values met on the way, for showing the rule in numbers
-    probes: Mapping[str, list[Array]] = _NOTHING  # points looked at but not moved to
-    events: Mapping[str, Any] = _NOTHING  # sentence: whether it is true of this step
+    terms: Mapping[str, Any] | None = None  # values met on the way, for showing the rule in numbers
+    probes: Mapping[str, list[Array]] | None = None  # points looked at but not moved to
+    events: Mapping[str, Any] | None = None  # sentence: whether it is true of this step
 
 
 @dataclass(frozen=True)

@@ -21,3 +21,5 @@ with st.container(key="arena", horizontal=True):
     if panel:
         with st.container(key="panel", width=350, border=True):
             panel(race)
+
+visit.write_address()

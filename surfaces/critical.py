@@ -105,12 +105,13 @@ def _kind(loss: Loss, p: Array, radius: float) -> Array:
     eigenvalues = np.linalg.eigvalsh(np.moveaxis(hessian, -1, 0)).T
     turn = np.arctan2(2 * hessian[0, -1], hessian[0, 0] - hessian[-1, -1]) / 2  # along the eigenvectors
     ring, value = _ring(p, radius, turn), loss.value(p)
-    steepest = length(loss.grad(ring)).max(axis=0)
+    slopes_around = np.abs(loss.grad(ring)).max(axis=1)
+    steepest = length(slopes_around)
     rise, rounding = loss.value(ring) - value, 1e-14 * np.abs(value) + 1e-12 * steepest * radius
     is_clear = np.abs(eigenvalues).min(axis=0) * radius > 0.01 * steepest
     rises = np.where(is_clear, eigenvalues[-1] > 0, (rise > rounding).any(axis=0))
     falls = np.where(is_clear, eigenvalues[0] < 0, (rise < -rounding).any(axis=0))
-    is_level = (length(loss.grad(p)) <= 1e-3 * steepest) & (steepest > 0)
+    is_level = (np.abs(loss.grad(p)) <= 1e-3 * slopes_around).all(axis=0) & (steepest > 0)
     return np.select(
         [~is_level, rises & falls, rises, falls], [Kind.NONE, Kind.SADDLE, Kind.MINIMUM, Kind.MAXIMUM], Kind.NONE
     )

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from .base import N_, Box, FormulaError, Loss, Point
-from .critical import Kind, critical_points, grid, length
+from .critical import CriticalPoint, Kind, critical_points, grid, length
 
-_SEARCHED = (5.0, 50.0, 1000.0, 100_000.0)  # half-widths around the origin
+_SEARCHED = (5.0, 50.0, 1000.0, 100_000.0, 0.05)  # half-widths around the origin
 
 
 @np.errstate(all="ignore")
@@ -20,18 +20,8 @@ def first_domain(loss: Loss) -> Box:
         points = points[:, np.isfinite(loss.value(points))]
         if not points.size:
             continue
-        found = critical_points(loss, box)
-        if found:
-            chosen = [point for point in found if point.kind == Kind.MINIMUM] or found
-            chosen.sort(key=lambda point: (float(f"{point.value + 1:.9g}"), math.hypot(*point.at)))
-            # Far hills would only flatten the picture, so minima bring just their nearest neighbours.
-            near = sorted(found, key=lambda point: math.dist(point.at, chosen[0].at))[:13]
-            near = [point for point in near if point.kind != Kind.MAXIMUM or point in chosen]
-            spots = np.array([point.at for point in near])
-            low, high = spots.min(axis=0), spots.max(axis=0)
-            centre = (low + high) / 2
-            reach = 0.8 * max(high - low) if len(near) > 1 else max(2.5, 0.25 * max(abs(centre)))
-            return _square(centre[0], centre[1], reach)
+        if frame := _around(loss, critical_points(loss, box)):
+            return frame
         middle = [*((points.min(axis=1) + points.max(axis=1)) / 2), 0.0]
         fallback = fallback or _square(middle[0], middle[1], 0.6 * half)
     if fallback is None:
@@ -51,9 +41,37 @@ def first_start(loss: Loss, domain: Box) -> Point:
         usable = np.isfinite(values) & np.isfinite(slopes)
         if usable.any():
             sloped = np.flatnonzero(usable & (slopes >= 0.05 * np.median(slopes[usable])))
-            x, y = points[:, sloped[np.argsort(values[sloped], kind="stable")][len(sloped) * 2 // 3]].tolist()
+            x, y = points[:, sloped[np.argsort(values[sloped], kind="stable")][len(sloped) * 4 // 5]].tolist()
             return x, (y if loss.dimension == 2 else 0.0)
     raise FormulaError(N_("The loss is nowhere finite in this domain."))
+
+
+def _around(loss: Loss, found: list[CriticalPoint]) -> Box | None:
+    candidates = [point for point in found if point.kind == Kind.MINIMUM] or found
+    if not candidates:
+        return None
+    chosen = min(candidates, key=lambda point: (float(f"{point.value + 1:.9g}"), math.hypot(*point.at)))
+    if not critical_points(loss, _square(*chosen.at, 2.5)):
+        return None  # seen from afar, fine ripples can pass for a critical point
+    if (
+        _still_axes(loss, _square(*chosen.at, 0.1)) > _still_axes(loss, _square(0, 0, 5))
+        and math.hypot(*chosen.at) > 20
+    ):
+        return None  # far out, exp(−x) underflows, and passes for level ground
+    # Far hills would only flatten the picture, so it brings just its nearest neighbours.
+    near = sorted(found, key=lambda point: math.dist(point.at, chosen.at))[:13]
+    spots = np.array([point.at for point in near if point.kind != Kind.MAXIMUM or point == chosen])
+    is_valley = sum(math.isclose(point.value, chosen.value, abs_tol=1e-12) for point in near) >= 10
+    if len(spots) == 1 or is_valley:
+        return _square(*chosen.at, max(2.5, 0.25 * max(map(abs, chosen.at))))
+    low, high = spots.min(axis=0), spots.max(axis=0)
+    return _square((low[0] + high[0]) / 2, (low[1] + high[1]) / 2, 0.8 * max(high - low))
+
+
+def _still_axes(loss: Loss, box: Box) -> int:
+    """Along how many axes the slope is exactly zero throughout the box."""
+    slopes = loss.grad(grid(box, loss.dimension, 8).reshape(loss.dimension, -1))
+    return int((np.abs(slopes) < 1e-280).all(axis=1).sum())
 
 
 def _square(x: float, y: float, half: float) -> Box:

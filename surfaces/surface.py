@@ -45,5 +45,10 @@ class Surface:
         tie = 1e-8 * abs(np.quantile(self.samples, 0.75) - minima[0].value)
         return [point for point in minima if point.value <= minima[0].value + tie]
 
+    @property
+    def has_valley(self) -> bool:
+        """Whether the lowest minima are a whole line or region, not a few points."""
+        return len(self.best_minima) >= 10
+
     def columns(self, points: list[CriticalPoint]) -> Array:
         return np.array([point.at for point in points]).reshape(-1, 2).T[: self.dimension]

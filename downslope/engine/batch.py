@@ -1,6 +1,6 @@
 """Many runs at once, keeping only how each one ended."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,8 +22,16 @@ class Endings:
 
 
 @np.errstate(all="ignore")
-def run_batch(run: Run, starts: Array | None = None, varied: Mapping[str, Array] | None = None) -> Endings:
-    """`starts` has shape (D, B), and each array in `varied` shape (B,). Either may be left out."""
+def run_batch(
+    run: Run,
+    starts: Array | None = None,
+    varied: Mapping[str, Array] | None = None,
+    watch: Callable[[Array], None] | None = None,
+) -> Endings:
+    """`starts` has shape (D, B), and each array in `varied` shape (B,). Either may be left out.
+
+    `watch` is shown the points after each step.
+    """
     surface, varied = run.surface, varied or {}
     if starts is None:
         starts = np.repeat(run.origin[:, None], len(next(iter(varied.values()))), axis=1)
@@ -36,4 +44,6 @@ def run_batch(run: Run, starts: Array | None = None, varied: Mapping[str, Array]
         np.copyto(before, end, where=alive)
         np.copyto(end, p, where=alive)
         arrival[alive & (arrival > t) & meets_goal(surface, run.goal, p)] = t
+        if watch:
+            watch(p)
     return Endings(end, surface.loss.value(end), classify(surface, starts, before, end, beyond), arrival)

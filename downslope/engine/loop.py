@@ -58,7 +58,9 @@ class Walk:
         for t in range(1, self.run.steps + 1):
             f.t = t
             step = rule.step(f, p, state, t)
-            p, state = sum(step.vectors.values(), p), step.state
+            for vector in step.vectors.values():
+                p = p + vector
+            state = step.state
             yield p, step
             if t % 32 == 0:
                 check_budget()

@@ -35,6 +35,8 @@ def is_sound(surface: Surface, p: Array) -> Array:
 def meets_goal(surface: Surface, goal: Goal, p: Array) -> Array:
     if goal.kind == "leave":
         return ~inside(p, surface.domain)
+    if goal.kind == "loss":
+        return surface.loss.value(p) <= goal.loss
     met = np.zeros(p.shape[1:], bool)
     for target in surface.best_minima:
         met |= sum((row - at) ** 2 for row, at in zip(p, target.at, strict=False)) <= goal.radius**2
@@ -57,7 +59,8 @@ def classify(surface: Surface, start: Array, before: Array, end: Array, beyond: 
     undefined = stopped & is_hole & ~(np.abs(last) > 1e100) & ~(np.abs(beyond) > LIMIT).any(axis=0)
     farthest = np.where(np.isfinite(fatal), beyond, end)
     escaped = ~inside(farthest, surface.domain) & (loss.value(farthest) < first)
-    escaped[escaped] = _falls_without_bound(surface, start[:, escaped], farthest[:, escaped])
+    if escaped.any():
+        escaped[escaped] = _falls_without_bound(surface, start[:, escaped], farthest[:, escaped])
     is_exploding = is_out & (last > loss.value(before)) & (last - lowest > 100 * (np.maximum(highest, first) - lowest))
     # Flat: at this slope, crossing the whole domain would shed under 1% of the height left to lose.
     is_level = length(loss.grad(end)) * surface.diagonal <= 0.01 * np.maximum(abs(last - lowest), (first - last) / 100)

@@ -32,10 +32,10 @@ class Trace:
 @np.errstate(all="ignore")
 def trace_of(run: Run) -> Trace:
     walk, surface = Walk(run, run.origin), run.surface
-    f, history, counts = walk.f, [walk.start], [(0, 0, 0)]
+    f, history, counts = walk.f, [walk.start], [0, 0, 0]
     for p, _ in walk:
         history.append(p)
-        counts.append((f.values, f.grads, f.hessians))
+        counts += f.values, f.grads, f.hessians
         # Checking every step would cost as much as the step. What ran past the end is cut off below.
         if f.t % 128 == 0 and not np.abs(p).max() <= LIMIT:
             break
@@ -48,7 +48,7 @@ def trace_of(run: Run) -> Trace:
     return Trace(
         points=two_columns(path),
         losses=surface.loss.value(path),
-        evaluations=np.array(counts[:count], dtype=np.int32),
+        evaluations=np.array(counts, dtype=np.int32).reshape(-1, 3)[:count],
         outcome=OUTCOMES[classify(surface, *ends)[0]],
         arrival=int(arrived.argmax()) if arrived.any() else None,
         stopped_early=count < len(history),

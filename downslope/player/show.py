@@ -24,7 +24,7 @@ Show = dict[str, Any]
 def race_show(scene: Scene, traces: list[Trace]) -> Show:
     surface = scene.terrain
     start = drawn_path(scene, traces[0].points[:1], traces[0].losses[:1])
-    has_ring = scene.goal.kind == "minimum" and mode_of(scene) == "contours" and len(surface.best_minima) < 10
+    has_ring = scene.goal.kind == "minimum" and mode_of(scene) == "contours" and not surface.has_valley
     return {
         "words": words(),
         "steps": scene.steps,

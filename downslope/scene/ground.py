@@ -112,4 +112,4 @@ def _reading(typed: str) -> Iterator[None]:
     try:
         yield
     except FormulaError as error:
-        raise UnreadableFormula(typed, error).at("formula") from None
+        raise UnreadableFormula(typed, error) from None

@@ -23,10 +23,21 @@ MAX_RUNNERS = 12
 
 
 class Goal(Model):
-    """To come within `radius` of a lowest minimum, or to leave the domain."""
+    """To come within `radius` of a lowest minimum, to get the loss down to `loss`, or to leave the domain."""
 
-    kind: Literal["minimum", "leave"] = "minimum"
+    kind: Literal["minimum", "loss", "leave"] = "minimum"
     radius: Annotated[Real, Field(gt=0, le=1e8)] = 0.1
+    loss: Real = 0.0
+
+
+def _default_goal(ground: Ground, surface: Surface) -> Goal:
+    radius = ground.blueprint.radius if ground.blueprint else float(f"{surface.diagonal / 100:.1g}")
+    if not surface.best_minima:
+        return Goal(kind="leave", radius=radius)
+    lowest = surface.best_minima[0].value
+    margin = (float(np.quantile(surface.samples, 0.75)) - lowest) / 1000 or 1e-6
+    target = round(lowest + margin, -math.floor(math.log10(abs(margin))))
+    return Goal(kind="loss" if surface.has_valley else "minimum", radius=radius, loss=target)
 
 
 def _from_surface() -> Any:
@@ -70,8 +81,7 @@ class Scene(Model):
             return ground.default_start(surface.domain)
         if info.field_name == "steps":
             return ground.blueprint.steps if ground.blueprint else 300
-        radius = ground.blueprint.radius if ground.blueprint else float(f"{surface.diagonal / 100:.1g}")
-        return Goal(kind="minimum" if surface.best_minima else "leave", radius=radius)
+        return _default_goal(ground, surface)
 
     @field_validator("runners", mode="before")
     @classmethod

@@ -5,16 +5,26 @@ import streamlit as st
 from downslope.i18n import _
 from downslope.presets import PRESETS
 from downslope.scene import Scene, preset
-from downslope.ui import widgets
+from downslope.ui import visit, widgets
+
+IN_THE_ROW = 7
 
 
 def picker(scene: Scene) -> None:
+    state, current = visit.get(), _matching(scene)
     titles = {name: _(entry.title) for name, entry in PRESETS.items()}
-    current = _matching(scene)
+    in_row = list(titles)[:IN_THE_ROW]
     widgets.bound(
-        st.pills, _("Presets"), "preset", current, lambda _scene, name: preset(name or current), anew=True,
-        options=list(titles), format_func=titles.get, label_visibility="collapsed", width="stretch",
+        st.pills, _("Presets"), "preset", current if current in in_row else None,
+        lambda _scene, name: preset(name or current), anew=True,
+        options=in_row, format_func=titles.get, label_visibility="collapsed",
     )  # fmt: skip
+    st.menu_button(
+        titles[current] if current and current not in in_row else _("More"), list(titles)[IN_THE_ROW:],
+        format_func=titles.__getitem__, key="more-presets", size="medium", type="tertiary",
+        on_click=lambda: state.open(preset(st.session_state["more-presets"])),
+    )  # fmt: skip
+    st.space("stretch")
 
 
 def headline(scene: Scene) -> None:

@@ -64,7 +64,7 @@ def get() -> Visit:
 
 
 def current_race() -> Race:
-    """Follow the address bar if it has changed, run the scene, and write it back."""
+    """Follow the address bar if it has changed, and run the scene."""
     visit = get()
     linked = st.query_params.get("scene")
     if linked is not None and linked != visit.address:
@@ -83,6 +83,11 @@ def current_race() -> Race:
         result = race(visit.last_good)
     visit.scene = visit.last_good = result.scene
     visit.picked = min(visit.picked, len(result.scene.runners) - 1)
-    if not visit.holds_address and (parameter := to_parameter(result.scene)) != linked:
-        st.query_params["scene"] = visit.address = parameter
     return result
+
+
+def write_address() -> None:
+    """Called when the page is done: a new address keeps the browser busy, and the picture should not wait."""
+    visit = get()
+    if not visit.holds_address and (parameter := to_parameter(visit.scene)) != st.query_params.get("scene"):
+        st.query_params["scene"] = visit.address = parameter

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..base import N_, FormulaError
-from .tokens import Token
+from .tokens import BRACKETS, Token
 
 MAX_NESTING = 100
 
@@ -28,6 +28,11 @@ class Cursor:
     def touching(self) -> bool:
         """Whether the next token was typed straight after the last, with no space."""
         return self.next.start <= self.last.end
+
+    @property
+    def at_decimal_comma(self) -> bool:
+        is_between_numbers = self.ahead(2) == [",", "number"] and self.last.kind == "number"
+        return is_between_numbers and self.tokens[self.index + 1].start == self.last.end + 1
 
     def ahead(self, count: int) -> list[str]:
         return [token.kind for token in self.tokens[self.index : self.index + count]]
@@ -59,17 +64,19 @@ class Cursor:
 
     @contextmanager
     def nested(self) -> Iterator[None]:
-        self._depth += 1
+        """One level deeper. In `^(` or `\\sqrt{` the bracket alone counts."""
+        deeper = self.last.kind in ("function", *BRACKETS) or self.next.kind not in BRACKETS
+        self._depth += deeper
         if self._depth > MAX_NESTING:
             message = N_("The formula is nested more than {limit} levels deep, which is the limit.")
             raise FormulaError(message, self.last.start, limit=MAX_NESTING)
         yield
-        self._depth -= 1
+        self._depth -= deeper
 
     def unexpected(self) -> FormulaError:
         last, token = self.last, self.next
         found, before = self.typed[token.start : token.end], self.typed[last.start : last.end]
-        if self.ahead(2) == [",", "number"] and last.kind == "number":
+        if self.at_decimal_comma:
             fixed = f"{last.text}.{self.tokens[self.index + 1].text}"
             message = N_("A decimal comma cannot be told from a list. Write a point, as in {fixed}, and no separators.")
             return FormulaError(message, token.start, fixed=fixed)

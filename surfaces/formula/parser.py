@@ -64,7 +64,7 @@ class Parser(Cursor):
         while self.ahead(3) == [".", "function", "("]:  # PyTorch's x.pow(2)
             self.take()
             function = self.take()
-            base = self._call(function, [base, *self._arguments()])
+            base = self._call(function, [base, *self._arguments(function)])
         if not (caret := self.accept("^")):
             return base
         above = self.next
@@ -115,7 +115,7 @@ class Parser(Cursor):
         return self.terms.symbol(name)
 
     def _index(self, name: str) -> int | str | None:
-        """The index in `x_1`, `x_{i+1}`, `x[0]`, `x[:, 0]` or MATLAB's `x(1)`, if one follows."""
+        """The index in `x_1`, `x_{i+1}`, `x[0]` or MATLAB's `x(1)`, if one follows."""
         if self.accept("_"):
             at = self.next
             self.split_digit()
@@ -128,7 +128,7 @@ class Parser(Cursor):
                 return self._whole_number(self.atom(), at)
         if name in self.known:
             return None
-        for form in (["[", "number", "]"], ["(", "number", ")"], ["[", ":", ",", "number", "]"]):
+        for form in (["[", "number", "]"], ["(", "number", ")"]):
             if self.ahead(len(form)) == form and self.tokens[self.index + len(form) - 2].text.isdecimal():
                 self.index += len(form)
                 return int(self.tokens[self.index - 2].text)
@@ -150,18 +150,17 @@ class Parser(Cursor):
             exponent = self.terms.negate(self.atom()) if is_negated else self.atom()
             if self.terms.graph.constant(exponent.node) == -1:
                 raise ambiguous(function.start, f"arc{function.text}(…)", f"1/{function.text}(…)")
-        arguments = self._arguments() if self.next.kind in ("(", "[", "{") else [self._bare_argument(function)]
+        arguments = self._arguments(function) if self.next.kind in ("(", "[", "{") else [self._bare_argument(function)]
         result = self._call(function, [*arguments, base] if base else arguments)
         return self.terms.power(result, exponent) if exponent else result
 
-    def _arguments(self) -> list[Term]:
+    def _arguments(self, function: Token) -> list[Term]:
         closing = BRACKETS[self.take().kind]
         outer, self._in_bars = self._in_bars, False
         arguments = [] if self.next.kind == closing else [self.sum()]
         while self.next.kind == ",":
-            is_tight = self.last.kind == "number" and self.touching and self.ahead(2)[1] == "number"
-            if is_tight and self.tokens[self.index + 1].start == self.next.end:
-                raise self.unexpected()  # max(0,5x) may be max(0.5x, …)
+            if FUNCTIONS[function.text][0] == 1 and self.at_decimal_comma:
+                raise self.unexpected()
             self.take()
             arguments.append(self.sum())
         self.expect(closing)

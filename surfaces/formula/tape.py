@@ -39,6 +39,7 @@ class Tape:
             slot_of[node] = free.pop()
             second = slot_of[inputs[1]] if len(inputs) == 2 else None
             self._instructions.append((OPERATIONS[operation], slot_of[inputs[0]], second, slot_of[node]))
+        self._rows = (len(outputs),)
         self._outputs = list(enumerate(slot_of[node] for node in outputs))
 
     def run(self, p: Array) -> Array:
@@ -49,7 +50,7 @@ class Tape:
             slots[1] = p[1]
         for operation, first, second, target in self._instructions:
             slots[target] = operation(slots[first]) if second is None else operation(slots[first], slots[second])
-        result = np.empty((len(self._outputs), *p.shape[1:]))
+        result = np.empty(self._rows + p.shape[1:])
         for row, slot in self._outputs:
             result[row] = slots[slot]
         return result

@@ -28,11 +28,13 @@ _SIGNS = {"**": "^", ".^": "^", ".*": "*", "./": "/", ":=": "="}
 
 _TOKEN = re.compile(
     r"""
-      (?P<skip> [ \t$`&~] | \#.* | ^[ \t]*%.* | \"{3}[\s\S]*?\"{3} | '{3}[\s\S]*?'{3} | \\\n+ | \.\.\.[ \t]*\n+
+      (?P<skip> \#.* | ^[ \t]*%.* | \"{3}[\s\S]*?\"{3} | '{3}[\s\S]*?'{3} | \\\n+ | \.\.\.[ \t]*\n+
+        | (?<=\[)(?:\.\.\.|:)[ ]*,
         | ^[ \t]*(?:import|from)[ ].* | ^[ \t]*end[ \t]*$ | </?math[^>\n]*>
         | \\(?:left|right)\. | \\[,;:!\ ()\[\]\\] | \\(?:begin|end)\{[a-z]+\*?\}
         | \\(?:left|right)(?![a-z|]) | \\(?:[Bb]igg?[lrm]?|q?quad|limits|nonumber)(?![a-z])
-        | (?:np|numpy|[Mm]ath|torch|jnp|jax|tf|sp|sympy|scipy|special|nn|functional|F)\.(?=[A-Za-z]) )
+        | (?:np|numpy|[Mm]ath|torch|jnp|jax|tf|sp|sympy|scipy|special|nn|functional|F)\.(?=[A-Za-z])
+        | [ \t$`&~] )
     | (?P<style> \\(?:displaystyle|textstyle|operatorname|text|boldsymbol|bm|vec|math(?:rm|it|bf|cal))(?![a-z]) )
     | (?P<header> (?:def[ ]+\w+|function[ ]+\w+[ ]*=[ ]*\w+|@)[ ]*\((?P<listed>[^()]*)\)(?:[ ]*(?:->[^:\n]*)?:)?
         | lambda[ ](?P<bare>[^:\n]*): )
@@ -126,7 +128,7 @@ def _without_styles(tokens: list[Token]) -> list[Token]:
             is_wrapper = brace == 0 or brace - 1 in dropped or (brace > 0 and tokens[brace - 1].kind == "\n")
         else:
             brace = index + 1
-            is_wrapper = partner.get(brace) == brace + 2
+            is_wrapper = partner.get(brace) == brace + 2 or token.text == r"\text"
             if is_wrapper and partner.get(index - 1) == brace + 3 and tokens[index - 1].kind == "{":
                 is_argument = index > 1 and tokens[index - 2].kind in ("^", "_", "frac", "}")
                 dropped |= set() if is_argument else {index - 1, brace + 3}

@@ -11,6 +11,7 @@ from .tokens import Token
 _LETTER_WORDS = GREEK | {"pi": "π"}
 _KNOWN = "|".join(sorted([*SPELLINGS, *_LETTER_WORDS], key=len, reverse=True))
 _PIECE = re.compile(rf"(?P<stem>{_KNOWN}|[^\W\d_])(?:_?(?P<index>\d+)|_(?P<letter>[a-z]))?", re.IGNORECASE)
+_PIECES_OF_A_PRODUCT = re.compile(rf"{_KNOWN}|^..$", re.IGNORECASE)
 
 
 def declared_name(tokens: Sequence[Token]) -> str:
@@ -36,11 +37,18 @@ def _canonical(word: str) -> str:
 def resolve(tokens: list[Token], declared: Sequence[str]) -> list[Token]:
     """Replace each word by `function` and `name` tokens."""
     resolved = []
-    for token, following in zip(tokens, [*tokens[1:], None], strict=True):
+    stems = [name.partition("_")[0] for name in declared]
+    for index, token in enumerate(tokens):
+        ahead = [each.kind for each in tokens[index + 1 : index + 4]] or [""]
+        is_vector = (
+            ahead == ["[", "number", "]"] and token.text.isalpha() and not _PIECES_OF_A_PRODUCT.search(token.text)
+        )
         if token.kind != "word":
             resolved.append(token)
+        elif is_vector or (ahead[0] == "_" and token.text in stems):  # params[0]
+            resolved.append(token._replace(kind="name", text=_canonical(token.text)))
         else:
-            resolved += _meaning(token, following.kind if following else "", declared)
+            resolved += _meaning(token, ahead[0], declared)
     return resolved
 
 
@@ -57,8 +65,6 @@ def _meaning(word: Token, following: str, declared: Sequence[str]) -> list[Token
     stem, _, index = text.rpartition("_")
     if _among(stem, declared) and index.isdecimal():
         return [word._replace(kind="name", text=_canonical(text))]
-    if following == "[" and len(text) > 2 and text.isalpha() and not re.search(_KNOWN, text, re.IGNORECASE):
-        return [word._replace(kind="name", text=_canonical(text))]  # params[0]
     if "Σ" in text:
         raise _unknown(word, following)
     pieces = _pieces(word, declared)

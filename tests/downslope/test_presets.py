@@ -52,3 +52,30 @@ def test_the_cliffs_caption_that_most_starts_step_over_the_face():
 def test_the_saddles_caption_that_nobody_leaves_the_ridge():
     scene = downslope.race("saddle").scene.but(start=(0.25, 0))
     assert {trace.outcome for trace in downslope.race(scene).traces} == {"saddle"}
+
+
+def ends(name):
+    return np.array([trace.points[-1] for trace in downslope.race(name).traces])
+
+
+def test_the_recurrent_cliff_throws_sgd_but_not_clipped_sgd():
+    thrown, clipped = downslope.race("rnn-cliff").traces
+    assert thrown.points[-1] == pytest.approx((25, 31), abs=2) and thrown.outcome == "flat"
+    assert clipped.losses[-1] < 1e-3
+
+
+@pytest.mark.parametrize(
+    ("name", "arrives"),
+    [("ackley", "no no yes"), ("styblinski-tang", "no yes no"), ("six-hump-camel", "no yes no"),
+     ("wrong-side", "no no no"), ("deep-linear", "yes yes yes")],
+)  # fmt: skip
+def test_who_finds_the_lowest_minimum(name, arrives):
+    assert ["no" if trace.arrival is None else "yes" for trace in downslope.race(name).traces] == arrives.split()
+
+
+def test_the_other_captions():
+    assert len(np.unique(ends("himmelblau").round(), axis=0)) >= 3
+    assert ends("rastrigin")[:2].round().tolist() == [[-4, 3], [-4, 3]] and abs(ends("rastrigin")[2, 0] + 4) > 2
+    assert (ends("wrong-side")[:, 0] > 5).all()
+    fixed, shrinking = (np.linalg.norm(np.diff(trace.points[-2:], axis=0)) for trace in downslope.race("crease").traces)
+    assert fixed > 3 * shrinking

@@ -25,6 +25,33 @@ EXPECTED = {
     "saddle": (x**2 - y**2, []),
     "cliff": (5 * sigmoid(-20 * x) - 2 * sp.exp(-((x - 1.5) ** 2 + y**2) / 8), [(1.5, 0)]),
     "plateau": (1 - sp.exp(-(x**2 + 2 * y**2) / 2), [(0, 0)]),
+    "bowl": ((x**2 + 25 * y**2) / 2, [(0, 0)]),
+    "himmelblau": (
+        (x**2 + y - 11) ** 2 + (x + y**2 - 7) ** 2,
+        [(3, 2), (-2.805118, 3.131312), (-3.779310, -3.283186), (3.584428, -1.848126)],
+    ),
+    "rastrigin": (sum(10 + u**2 - 10 * sp.cos(2 * sp.pi * u) for u in (x, y)), [(0, 0)]),
+    "ackley": (
+        20
+        + sp.E
+        - 20 * sp.exp(-sp.sqrt((x**2 + y**2) / 2) / 5)
+        - sp.exp(sum(sp.cos(2 * sp.pi * u) for u in (x, y)) / 2),
+        [(0, 0)],
+    ),
+    "styblinski-tang": (sum(u**4 - 16 * u**2 + 5 * u for u in (x, y)) / 2, [(-2.903534, -2.903534)]),
+    "six-hump-camel": (
+        4 * x**2 - 2.1 * x**4 + x**6 / 3 + x * y - 4 * y**2 + 4 * y**4,
+        [(0.0898, -0.7126), (-0.0898, 0.7126)],
+    ),
+    "goldstein-price": (
+        (1 + (x + y + 1) ** 2 * (19 - 14 * (x + y) + 3 * (x + y) ** 2))
+        * (30 + (2 * x - 3 * y) ** 2 * (18 - 16 * (2 * x - 3 * y) + 3 * (2 * x - 3 * y) ** 2)),
+        [(0, -1)],
+    ),
+    "rnn-cliff": ((sigmoid(x * sigmoid(x * sigmoid(sp.Float(0.5)) + y) + y) - 0.7) ** 2, None),  # at length 2
+    "deep-linear": ((x * y - 1) ** 2, None),
+    "crease": (5 * abs(y - x / 2) + abs(x), [(0, 0)]),
+    "wrong-side": (16 / (4 + x**2) - 4 * sp.exp(-((x + 5) ** 2 + y**2) / 4) + y**2 / 20, None),
 }
 
 
@@ -38,7 +65,7 @@ def test_every_surface_is_covered():
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_value_gradient_and_hessian(name):
-    surface, expression = terrain(name), EXPECTED[name][0]
+    surface, expression = terrain(name, **({"length": 2} if name == "rnn-cliff" else {})), EXPECTED[name][0]
     gradient = [expression.diff(each) for each in (x, y)]
     hessian = [[part.diff(each).replace(sp.DiracDelta, lambda *_: 0) for each in (x, y)] for part in gradient]
     reference = sp.lambdify((x, y), [expression, gradient, hessian], "math", cse=True)
@@ -56,3 +83,20 @@ def test_lowest_minima_are_found(name):
 @pytest.mark.parametrize("name", ["saddle", "long-valley", "monkey-saddle"])
 def test_saddles_are_found_even_where_the_hessian_vanishes(name):
     assert [(point.at, point.kind) for point in terrain(name).critical_points] == [((0, 0), Kind.SADDLE)]
+
+
+def test_the_bowls_dials_set_its_condition_number_and_its_axes():
+    curvatures, directions = np.linalg.eigh(terrain("bowl", condition=40, rotation=30).loss.hess(np.ones(2)))
+    assert_allclose(curvatures, [1, 40])
+    assert_allclose(np.abs(directions[:, 0]), [3**0.5 / 2, 0.5])
+
+
+def test_the_recurrent_wall_grows_with_the_length():
+    across = np.array([np.full(4001, 5.0), np.linspace(-2.8, -2, 4001)])
+    steepest = [np.abs(terrain("rnn-cliff", length=n).loss.grad(across)[1]).max() for n in (5, 20, 50)]
+    assert steepest[1] > 5 * steepest[0] and steepest[2] > 5 * steepest[1]
+
+
+def test_all_of_rastrigins_critical_points_are_found():
+    kinds = [point.kind for point in terrain("rastrigin").critical_points]
+    assert [kinds.count(kind) for kind in (Kind.MINIMUM, Kind.SADDLE, Kind.MAXIMUM)] == [11 * 11, 2 * 11 * 10, 10 * 10]

@@ -1,8 +1,10 @@
 """The panel for the ground: which surface, where to start, for how long, and to what end."""
 
+import math
+
 import streamlit as st
 
-from downslope.editing import with_surface
+from downslope.editing import with_formula, with_surface
 from downslope.i18n import _
 from downslope.races import Race
 from downslope.scene import Scene
@@ -17,10 +19,36 @@ def panel(race: Race) -> None:
         st.selectbox, _("Surface"), "surface", scene.surface.name, lambda s, name: with_surface(s, {"name": name}),
         anew=True, options=list(titles), format_func=titles.get, placeholder=_("Your own formula"),
     )  # fmt: skip
+    _formula(scene)
+    _dials(scene)
     _start_and_steps(scene)
     with st.expander(_("Domain and goal")):
         _domain(scene)
         _goal(scene)
+
+
+def _formula(scene: Scene) -> None:
+    tip = _(
+        "Type or paste any loss of one or two variables: plain text, Python, MATLAB or LaTeX. "
+        "Other letters become dials."
+    )
+    widgets.bound(st.text_area, _("Formula"), "formula", scene.surface.text, with_formula, height=96, help=tip)
+    # The box reports when it loses the focus, so the button has nothing more to do.
+    st.button(_("Race on this formula"), width="stretch")
+
+
+def _dials(scene: Scene) -> None:
+    def turn(name: str) -> widgets.Apply:
+        return lambda s, value: s.but(surface=s.surface.but(**{name: value}))
+
+    for name, dial in scene.surface.dials.items():
+        value = scene.surface.values[name]
+        if scene.surface.blueprint:
+            title, span = _(dial.title), dial.allowed
+        else:
+            reach = max(5, 10 ** math.ceil(math.log10(abs(value) or 1)))
+            title, span = dial.title, (-reach, reach)
+        widgets.dial(title, f"dial-{name}", value, span, dial.scale, turn(name))
 
 
 def _start_and_steps(scene: Scene) -> None:
@@ -44,11 +72,21 @@ def _domain(scene: Scene) -> None:
     for axis, name in enumerate(scene.terrain.axes):
         labels = _("{axis} from").format(axis=name), _("{axis} to").format(axis=name)
         widgets.numbers(f"domain-{axis}", [(labels[n], scene.domain[axis][n], move(axis, n)) for n in (0, 1)])
+    widgets.action(
+        _("Use what is in view"),
+        "adopt-zoom",
+        lambda s: s.but(domain=s.view.zoom or s.domain).with_view(zoom=None),
+        disabled=scene.view.zoom is None,
+    )
 
 
 def _goal(scene: Scene) -> None:
-    titles = {"minimum": _("Reach the minimum"), "leave": _("Leave the domain")}
+    titles = {"minimum": _("The minimum"), "loss": _("A loss"), "leave": _("Get out")}
     widgets.choice(_("Goal"), "goal", scene.goal.kind, titles, lambda s, kind: s.but(goal=s.goal.but(kind=kind)))
     if scene.goal.kind == "minimum":
         widgets.number(_("Within a distance of"), "radius", scene.goal.radius,
                        lambda s, radius: s.but(goal=s.goal.but(radius=radius)))  # fmt: skip
+    elif scene.goal.kind == "loss":
+        widgets.number(
+            _("A loss of at most"), "target", scene.goal.loss, lambda s, loss: s.but(goal=s.goal.but(loss=loss))
+        )
