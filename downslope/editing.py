@@ -20,9 +20,10 @@ def with_working_rate(scene: Scene, runner: Runner) -> Runner:
 
     This is a starting point, not tuning. Every round rate is tried, in one batch.
     """
-    if "lr" not in runner.hyperparameters:
-        return runner
     surface, steps = scene.terrain, min(scene.steps, 3000)
+    runner = runner.but(**runner.kind.sized_for(surface.diagonal, np.median(surface.samples) - surface.samples[0]))
+    if not runner.has_rate:
+        return runner
     run = Run.of(scene.but(steps=steps), runner)
     centre = np.mean(scene.domain[: surface.dimension], axis=1, keepdims=True)
     farthest, longest_step = np.zeros((2, _RATES.size))

@@ -60,7 +60,9 @@ def shortened(value: object) -> str:
 
 def unknown_name(name: object, known: Iterable[str]) -> SceneError:
     choices = list(known)
-    if close := difflib.get_close_matches(str(name).lower()[:60], choices, n=1):
+    typed = str(name).lower()[:60]
+    swapped = [choice for choice in choices if sorted(choice) == sorted(typed)]
+    if close := swapped or difflib.get_close_matches(typed, choices, n=1):
         return SceneError(N_("{name} is not known. Did you mean “{guess}”?"), name=shortened(name), guess=close[0])
     message = N_("{name} is not known. The choices are: {choices}.")
     return SceneError(message, name=shortened(name), choices=", ".join(choices) or "–")

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from downslope.costs import COSTS, spent
 from downslope.engine import Outcome, Trace
 from downslope.engine.outcomes import NEAR
 from downslope.i18n import N_, _
@@ -29,6 +30,11 @@ class Row(NamedTuple):
     note: str
 
 
+def caption(scene: Scene) -> str:
+    unit = _("Arrival is counted in {unit}").format(unit=_(COSTS[scene.view.cost]))
+    return goal_sentence(scene) + ("" if scene.view.cost == "steps" else f" · {unit}")
+
+
 def goal_sentence(scene: Scene) -> str:
     if scene.goal.kind == "leave":
         return _("Goal: leave the domain")
@@ -51,7 +57,7 @@ def rows(scene: Scene, traces: list[Trace]) -> list[Row]:
     def rank(index: int) -> tuple[float, bool, float]:
         trace = traces[index]
         has_failed = trace.outcome in (Outcome.DIVERGED, Outcome.UNDEFINED)
-        return math.inf if trace.arrival is None else trace.arrival, has_failed, trace.losses[-1]
+        return _arrival(scene, trace), has_failed, trace.losses[-1]
 
     return [_row(scene, index, traces[index]) for index in sorted(range(len(traces)), key=rank)]
 
@@ -62,11 +68,15 @@ def as_text(scene: Scene, traces: list[Trace]) -> str:
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     lines = [f"{a:<{widths[0]}}  {b:<{widths[1]}}  {c:>{widths[2]}}  {d:>{widths[3]}}" for a, b, c, d in table]
     notes = [f"{row.label}: {row.note}" for row in ranked if row.note]
-    return "\n".join([*lines, "", goal_sentence(scene), *notes])
+    return "\n".join([*lines, "", caption(scene), *notes])
+
+
+def _arrival(scene: Scene, trace: Trace) -> float:
+    return math.inf if trace.arrival is None else float(spent(trace, scene.view.cost)[trace.arrival])
 
 
 def _row(scene: Scene, index: int, trace: Trace) -> Row:
-    arrival = _("never") if trace.arrival is None else str(trace.arrival)
+    arrival = _("never") if trace.arrival is None else short_number(_arrival(scene, trace), 7)
     label = scene.runners[index].label
     return Row(index, label, _outcome(scene, trace), arrival, short_number(trace.losses[-1]), _note(trace))
 
@@ -83,7 +93,11 @@ def _outcome(scene: Scene, trace: Trace) -> str:
 
 def _note(trace: Trace) -> str:
     if not trace.stopped_early:
-        return ""
+        # Rejected proposals and shrinking simplexes are routine, and so is running out of digits at a minimum.
+        if trace.outcome == Outcome.MINIMUM or not trace.events or not trace.evaluations[-1, 1]:
+            return ""
+        sentence, step = max(trace.events.items(), key=lambda event: event[1])
+        return _("Step {step}: {event}").format(step=step, event=_(sentence))
     if trace.outcome == Outcome.UNDEFINED:
         return _("Ended after step {step}: the next one leads to where there is no value.").format(step=trace.steps)
     return _("Ended after step {step}: the next one passes 1e8 or overflows.").format(step=trace.steps)

@@ -1,13 +1,29 @@
-"""The update rules, a file per family. Importing a file registers its rules, in this order."""
+"""The update rules, a file per family. Importing a file registers its rules."""
 
 # isort: off
-from .base import OPTIMIZERS, Array, Knob, Number, Objective, Optimizer, Rate, State, Step, knobs
-from .descent import SGD, Momentum, Nesterov
-from .adaptive import Adadelta, AdaGrad, RMSprop
+from . import descent, adaptive, adam, adam_relatives, recent, newton, directions, direct  # noqa: F401
+
+# isort: on
 from .adam import Adam
+from .adaptive import Adadelta, AdaGrad, RMSprop
+from .base import (
+    OPTIMIZERS,
+    Array,
+    Demo,
+    Knob,
+    Number,
+    Objective,
+    Optimizer,
+    Rate,
+    State,
+    Step,
+    by_family,
+    knobs,
+)
+from .descent import SGD, Momentum, Nesterov
 from .notation import in_numbers, in_symbols
 
 __all__ = [
-    "OPTIMIZERS", "SGD", "AdaGrad", "Adadelta", "Adam", "Array", "Knob", "Momentum", "Nesterov", "Number",
-    "Objective", "Optimizer", "RMSprop", "Rate", "State", "Step", "in_numbers", "in_symbols", "knobs",
+    "OPTIMIZERS", "SGD", "AdaGrad", "Adadelta", "Adam", "Array", "Demo", "Knob", "Momentum", "Nesterov", "Number",
+    "Objective", "Optimizer", "RMSprop", "Rate", "State", "Step", "by_family", "in_numbers", "in_symbols", "knobs",
 ]  # fmt: skip

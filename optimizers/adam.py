@@ -1,7 +1,7 @@
-"""Adam and its relatives."""
+"""Adam."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from .base import (
     GRADIENT,
     N_,
     Array,
+    Demo,
     Epsilon,
     Number,
     Objective,
@@ -19,6 +20,7 @@ from .base import (
     State,
     Step,
     decay,
+    rival,
     switch,
 )
 
@@ -41,6 +43,8 @@ class Adam(Optimizer):
     family = CLASSIC
     idea = N_("Momentum and RMSprop together: the mean gradient, divided by its root mean square.")
     paper = Paper("Kingma and Ba (2015), Adam: A Method for Stochastic Optimization", "https://arxiv.org/abs/1412.6980")
+    shines = Demo("rosenbrock", {"lr": 0.05}, rival("momentum", 5e-4))
+    fails = Demo({"name": "bowl", "condition": 400, "rotation": 45}, {"lr": 0.1}, rival("momentum", 0.004))
 
     lr: Rate = 0.001
     beta1: Beta1 = 0.9
@@ -65,3 +69,7 @@ class Adam(Optimizer):
         if self.bias_correction:
             return [GRADIENT, MEAN, SQUARE, MEAN_CORRECTED, SQUARE_CORRECTED, UPDATE]
         return [GRADIENT, MEAN, SQUARE, UPDATE.replace("_hat", "")]
+
+    def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
+        arguments = {"lr": self.lr, "betas": (self.beta1, self.beta2), "eps": self.eps}
+        return ("Adam", arguments) if self.bias_correction else None

@@ -1,7 +1,7 @@
 """Rules that give each coordinate its own learning rate, from its past gradients."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from .base import (
     GRADIENT,
     N_,
     Array,
+    Demo,
     Epsilon,
     Number,
     Objective,
@@ -19,6 +20,7 @@ from .base import (
     State,
     Step,
     decay,
+    rival,
     switch,
 )
 
@@ -45,6 +47,8 @@ class AdaGrad(Optimizer):
         "Duchi, Hazan and Singer (2011), Adaptive Subgradient Methods for Online Learning and Stochastic Optimization",
         "https://jmlr.org/papers/v12/duchi11a.html",
     )
+    shines = Demo({"name": "bowl", "condition": 400}, {"lr": 1.5}, rival("sgd", 0.004))
+    fails = Demo("bowl", {"lr": 0.1}, rival("rmsprop", 0.1))
 
     lr: Rate = 0.01
     eps: Epsilon = 1e-10
@@ -62,6 +66,9 @@ class AdaGrad(Optimizer):
     def rule(self) -> list[str]:
         return [GRADIENT, "$v = $old_v + $g^2", _scaled_step(self.eps_in_sqrt)]
 
+    def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
+        return None if self.eps_in_sqrt else ("Adagrad", {"lr": self.lr, "eps": self.eps})
+
 
 @dataclass(frozen=True)
 class Adadelta(Optimizer):
@@ -70,6 +77,8 @@ class Adadelta(Optimizer):
     family = CLASSIC
     idea = N_("Scale the gradient by the size of recent steps over the size of recent gradients.")
     paper = Paper("Zeiler (2012), ADADELTA: An Adaptive Learning Rate Method", "https://arxiv.org/abs/1212.5701")
+    shines = Demo("long-valley", {"rho": 0.95}, rival("momentum", 0.01, momentum=0.95))
+    fails = Demo("plateau", {"rho": 0.95}, rival("rmsprop", 0.03))
 
     lr: Rate = 1.0
     rho: Annotated[Number, decay(N_("Decay"), r"\rho")] = 0.9
@@ -99,6 +108,10 @@ class Adadelta(Optimizer):
             "$p = $old_p - $lr * $delta",
         ]
 
+    def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
+        is_other_rule = self.lr_in_average and self.lr != 1
+        return None if is_other_rule else ("Adadelta", {"lr": self.lr, "rho": self.rho, "eps": self.eps})
+
 
 @dataclass(frozen=True)
 class RMSprop(Optimizer):
@@ -110,6 +123,8 @@ class RMSprop(Optimizer):
         "Tieleman and Hinton (2012), Neural Networks for Machine Learning, lecture 6",
         "https://www.cs.toronto.edu/~tijmen/csc321/slides/lecture_slides_lec6.pdf",
     )
+    shines = Demo("plateau", {"lr": 0.03}, rival("momentum", 0.1))
+    fails = Demo("rosenbrock", {"lr": 0.05}, rival("adam", 0.05))
 
     lr: Rate = 0.01
     alpha: Annotated[Number, decay(N_("Decay"), r"\alpha")] = 0.99
@@ -127,3 +142,6 @@ class RMSprop(Optimizer):
 
     def rule(self) -> list[str]:
         return [GRADIENT, "$v = $alpha * $old_v + (1 - $alpha) * $g^2", _scaled_step(self.eps_in_sqrt)]
+
+    def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
+        return None if self.eps_in_sqrt else ("RMSprop", {"lr": self.lr, "alpha": self.alpha, "eps": self.eps})

@@ -72,6 +72,17 @@ class Paper(NamedTuple):
     url: str
 
 
+class Demo:
+    """A race between a method and one rival, for the reference page. `scene` holds further fields of the scene."""
+
+    def __init__(self, surface: str | dict[str, Any], own: dict[str, Any], rival: dict[str, Any], **scene: Any):
+        self.surface, self.own, self.rival, self.scene = surface, own, rival, scene
+
+
+def rival(optimizer: str, lr: float | None = None, **settings: Any) -> dict[str, Any]:
+    return {"optimizer": optimizer, **({} if lr is None else {"lr": lr}), **settings}
+
+
 OPTIMIZERS: dict[str, type["Optimizer"]] = {}
 
 
@@ -84,6 +95,9 @@ class Optimizer:
     family: ClassVar[str] = N_("Your own")
     idea: ClassVar[str] = ""
     paper: ClassVar[Paper | None] = None
+    shines: ClassVar[Demo | None] = None
+    fails: ClassVar[Demo | None] = None
+    fits_networks: ClassVar[bool] = True  # False if it needs a Hessian, or too much for thousands of weights
     # False where a line search or plain values steer: noise and clipping make no sense there.
     follows_gradient: ClassVar[bool] = True
 
@@ -104,11 +118,40 @@ class Optimizer:
         """The update as lines of LaTeX, with `$name` for each value (see `notation.py`)."""
         return []
 
+    def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
+        """The class in `torch.optim` that takes the same steps, and its arguments."""
+        return None
 
-def knobs(optimizer: type[Optimizer]) -> dict[str, Knob]:
-    """The hyperparameters of a rule's class, by field name."""
-    return {field.name: get_args(field.type)[1] for field in fields(optimizer)}
+    def asides(self, f: Objective, p: Array, state: State) -> dict[str, list[Array]]:
+        """Arrows to draw beside a step for comparison, each as the points it passes through."""
+        return {}
+
+    @classmethod
+    def sized_for(cls, width: float, height: float) -> dict[str, float]:
+        """Settings other than the rate that must suit the size of a surface."""
+        return {}
+
+
+def knobs(unit: type) -> dict[str, Knob]:
+    """The hyperparameters of a rule or a schedule, by field name."""
+    return {field.name: get_args(field.type)[1] for field in fields(unit)}
+
+
+def dot(a: Array, b: Array) -> Array:
+    product: Array = (a * b).sum(axis=0)
+    return product
 
 
 CLASSIC = N_("The classic seven")
+RELATIVES = N_("Adam's relatives")
+RECENT = N_("Recent")
+CURVATURE = N_("Curvature and line searches")
+OTHERS = N_("Others")
 GRADIENT = r"$g = \nabla f($at)"
+
+
+def by_family() -> dict[str, list[type[Optimizer]]]:
+    families: dict[str, list[type[Optimizer]]] = {name: [] for name in (CLASSIC, RELATIVES, RECENT, CURVATURE, OTHERS)}
+    for kind in OPTIMIZERS.values():
+        families.setdefault(kind.family, []).append(kind)
+    return families

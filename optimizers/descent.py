@@ -1,7 +1,7 @@
 """Gradient descent, plain and with momentum."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -9,7 +9,9 @@ from .base import (
     CLASSIC,
     GRADIENT,
     N_,
+    OTHERS,
     Array,
+    Demo,
     Knob,
     Number,
     Objective,
@@ -18,6 +20,7 @@ from .base import (
     Rate,
     State,
     Step,
+    rival,
     switch,
 )
 
@@ -34,6 +37,8 @@ class SGD(Optimizer):
         "Robbins and Monro (1951), A Stochastic Approximation Method",
         "https://doi.org/10.1214/aoms/1177729586",
     )
+    shines = Demo({"name": "bowl", "condition": 1.5}, {"lr": 0.5}, rival("momentum", 0.5))
+    fails = Demo("plateau", {"lr": 0.1}, rival("adam", 0.05))
 
     lr: Rate = 0.001
 
@@ -43,6 +48,9 @@ class SGD(Optimizer):
 
     def rule(self) -> list[str]:
         return [GRADIENT, "$p = $old_p - $lr * $g"]
+
+    def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
+        return "SGD", {"lr": self.lr}
 
 
 @dataclass(frozen=True)
@@ -60,6 +68,8 @@ class Momentum(Optimizer):
         "Polyak (1964), Some Methods of Speeding Up the Convergence of Iteration Methods",
         "https://doi.org/10.1016/0041-5553(64)90137-5",
     )
+    shines = Demo("rosenbrock", {"lr": 5e-4}, rival("sgd", 0.001))
+    fails = Demo({"name": "bowl", "condition": 4}, {"lr": 0.1, "momentum": 0.99}, rival("sgd", 0.1))
 
     lr: Rate = 0.001
     momentum: Friction = 0.9
@@ -75,6 +85,9 @@ class Momentum(Optimizer):
 
     def rule(self) -> list[str]:
         return [GRADIENT, "$b = $momentum * $old_b + $g", "$p = $old_p - $lr * $b"]
+
+    def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
+        return "SGD", {"lr": self.lr, "momentum": self.momentum}
 
 
 @dataclass(frozen=True)
@@ -92,6 +105,8 @@ class Nesterov(Momentum):
         "Sutskever, Martens, Dahl and Hinton (2013), On the Importance of Initialization and Momentum in Deep Learning",
         "https://proceedings.mlr.press/v28/sutskever13.html",
     )
+    shines = Demo("beale", {"lr": 0.001, "momentum": 0.95}, rival("momentum", 0.001, momentum=0.95))
+    fails = Demo("bowl", {"lr": 0.06}, rival("momentum", 0.06))
 
     lookahead: Annotated[bool, switch(N_("Textbook form: report the point before the jump"))] = False
 
@@ -120,4 +135,54 @@ class Nesterov(Momentum):
             GRADIENT,
             "$b = $momentum * $old_b + $g",
             r"$p = $old_p - $lr * \left($g + $momentum * $b\right)",
+        ]
+
+    def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
+        arguments = {"lr": self.lr, "momentum": self.momentum, "nesterov": bool(self.momentum)}
+        return None if self.lookahead else ("SGD", arguments)
+
+    def asides(self, f: Objective, p: Array, state: State) -> dict[str, list[Array]]:
+        """Hinton's diagram: from the same place and speed, Momentum measures the slope first and then jumps."""
+        jump = -self.lr * self.momentum * state["b"]
+        before = p if self.lookahead else p - jump
+        downhill = before - self.lr * f.grad(before)
+        momentums = {N_("Momentum's step"): [before, downhill, downhill + jump]}
+        return momentums if self.lookahead else {N_("last jump"): [before, p], **momentums}
+
+
+@dataclass(frozen=True)
+class Accelerated(Optimizer):
+    """On a smooth convex loss, with exact gradients and a rate of at most 1/λ, the error is O(1/t²)."""
+
+    name = "accelerated"
+    title = N_("Accelerated gradient")
+    family = OTHERS
+    idea = N_("Nesterov's method with a momentum that grows towards 1: the one that has the 1/k² guarantee.")
+    paper = Paper(
+        "Su, Boyd and Candès (2016), A Differential Equation for Modeling Nesterov's Accelerated Gradient Method",
+        "https://arxiv.org/abs/1503.01243",
+    )
+    shines = Demo({"name": "bowl", "condition": 400}, {"lr": 0.002}, rival("sgd", 0.002))
+    fails = Demo("bowl", {"lr": 0.07}, rival("sgd", 0.07))
+
+    lr: Rate = 0.001
+
+    def init(self, f: Objective, p: Array) -> State:
+        return {"delta": np.zeros_like(p)}
+
+    def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
+        jump = (t - 1) / (t + 2) * state["delta"]
+        ahead = p + jump
+        g = f.grad(ahead)
+        vectors = {N_("jump"): jump, N_("correction"): -self.lr * g}
+        return Step(
+            vectors, {"delta": jump - self.lr * g}, {"g": g, "p_tilde": ahead}, {N_("look-ahead point"): [ahead]}
+        )
+
+    def rule(self) -> list[str]:
+        return [
+            r"$p_tilde = $old_p + \frac{$t - 1}{$t + 2} * $old_delta",
+            r"$g = \nabla f\left($p_tilde\right)",
+            "$p = $p_tilde - $lr * $g",
+            "$delta = $p - $old_p",
         ]

@@ -16,7 +16,7 @@ from .base import Optimizer, knobs
 DIGITS = 8
 _PLACEHOLDER = re.compile(r"\$([A-Za-z]\w*)")
 _LETTERS = {"p": r"\theta", "delta": r"\Delta", "alpha": r"\alpha", "beta": r"\beta", "mu": r"\mu"}
-_LETTERS |= {"rho": r"\rho", "gamma": r"\gamma"}
+_LETTERS |= {"rho": r"\rho", "gamma": r"\gamma", "xi": r"\xi", "Pi": r"\Pi"}
 
 
 def in_symbols(optimizer: Optimizer) -> str:
@@ -30,7 +30,7 @@ def in_numbers(optimizer: Optimizer, values: Mapping[str, Any]) -> str:
     for line in optimizer.rule():
         target, formula = line.split(" = ", 1)
         forms = [_with_symbols(formula, optimizer, values["t"])]
-        if set(_PLACEHOLDER.findall(formula)) - {"at"}:
+        if set(_PLACEHOLDER.findall(formula)) - {"at"} and r"\text" not in formula:
             forms.append(with_numbers(formula, values))
         result = _number(values[target.removeprefix("$")])
         separator = r" \\ &= " if len(forms) > 1 else " = "

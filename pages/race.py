@@ -19,7 +19,7 @@ with st.container(key="arena", horizontal=True):
         widgets.page_problem()
         stage.show(race)
     if panel:
-        with st.container(key="panel", width=350, border=True):
+        with st.container(key="panel", width=panels.width(), border=True):
             panel(race)
 
 visit.write_address()

@@ -1,14 +1,17 @@
-"""Records what PyTorch does, for the tests to compare against.
+"""Records what PyTorch and Optax do, for the tests to compare against.
 
-PyTorch is too heavy for the test command. Install it and run this file only when the cases change.
+They are too heavy for the test command. Install them and run this file only when the cases change.
 """
 
 import json
 from pathlib import Path
 
+import jax
+import optax
 import torch
 
 torch.set_default_dtype(torch.float64)
+jax.config.update("jax_enable_x64", True)
 
 STEPS = 40  # RMSprop and Adadelta amplify rounding once they oscillate
 PROBLEMS = {
@@ -31,21 +34,77 @@ TORCH = [
     ({"optimizer": "adam"}, "Adam", {}),
     ({"optimizer": "adam", "lr": 0.05, "beta1": 0.8, "beta2": 0.9, "eps": 0.01, "clip": 2},
      "Adam", {"lr": 0.05, "betas": (0.8, 0.9), "eps": 0.01}),
+    ({"optimizer": "adam", "lr": 0.05, "weight_decay": 0.3, "clip": 2, "clip_by": "value"},
+     "Adam", {"lr": 0.05, "weight_decay": 0.3}),
+    ({"optimizer": "adamw"}, "AdamW", {}),
+    ({"optimizer": "adamw", "lr": 0.05, "weight_decay": 0.3}, "AdamW", {"lr": 0.05, "weight_decay": 0.3}),
+    ({"optimizer": "amsgrad", "lr": 0.05, "beta2": 0.8}, "Adam", {"lr": 0.05, "betas": (0.9, 0.8), "amsgrad": True}),
+    ({"optimizer": "adamax"}, "Adamax", {}),
+    ({"optimizer": "adamax", "lr": 0.05, "eps": 0.01}, "Adamax", {"lr": 0.05, "eps": 0.01}),
+    ({"optimizer": "nadam"}, "NAdam", {}),
+    ({"optimizer": "nadam", "lr": 0.02, "momentum_decay": 0.1}, "NAdam", {"lr": 0.02, "momentum_decay": 0.1}),
+    ({"optimizer": "radam"}, "RAdam", {}),
+    ({"optimizer": "radam", "beta2": 0.9, "eps": 0.01}, "RAdam", {"betas": (0.9, 0.9), "eps": 0.01}),
+    ({"optimizer": "momentum", "schedule": {"name": "step", "every": 3, "factor": 0.5}},
+     "SGD", {"momentum": 0.9}, ("StepLR", {"step_size": 3, "gamma": 0.5})),
+    ({"optimizer": "nesterov", "schedule": {"name": "exponential", "factor": 0.9}},
+     "SGD", {"momentum": 0.9, "nesterov": True}, ("ExponentialLR", {"gamma": 0.9})),
+    ({"optimizer": "adam", "schedule": {"name": "cosine", "floor": 0.5}},
+     "Adam", {}, ("CosineAnnealingLR", {"T_max": STEPS, "eta_min": 0.0005})),
+    ({"optimizer": "sgd", "schedule": {"name": "linear", "steps": 15, "floor": 0.1}},
+     "SGD", {}, ("LinearLR", {"start_factor": 1.0, "end_factor": 0.1, "total_iters": 15})),
 ]  # fmt: skip
 
 
-def with_torch(loss, start, runner, name, arguments):
+def exact_diagonal(loss):
+    def update(gradient, state, params):
+        return jax.hessian(lambda p: loss(*p))(params).diagonal(), state
+
+    return optax.GradientTransformation(lambda params: (), update)
+
+
+# The second entry makes Optax's optimizer for a loss.
+OPTAX = [
+    ({"optimizer": "adagrad", "lr": 0.3, "eps": 0.01, "eps_in_sqrt": True}, lambda _: optax.adagrad(0.3, 0.0, 0.01)),
+    ({"optimizer": "rmsprop", "lr": 1e-3, "alpha": 0.9, "eps": 0.01, "eps_in_sqrt": True},
+     lambda _: optax.rmsprop(1e-3, 0.9, 0.01, eps_in_sqrt=True)),
+    ({"optimizer": "lion", "lr": 0.02}, lambda _: optax.lion(0.02)),
+    ({"optimizer": "prodigy"}, lambda _: optax.contrib.prodigy()),
+    ({"optimizer": "prodigy", "lr": 0.1, "estim_lr0": 0.01, "estim_lr_coef": 0.5, "weight_decay": 0.1},
+     lambda _: optax.contrib.prodigy(0.1, estim_lr0=0.01, estim_lr_coef=0.5, weight_decay=0.1)),
+    ({"optimizer": "sophia", "lr": 0.01},
+     lambda loss: optax.contrib.sophia(0.01, hessian_diagonal_fn=exact_diagonal(loss))),
+    ({"optimizer": "sophia", "lr": 0.05, "gamma": 20, "update_interval": 3},
+     lambda loss: optax.contrib.sophia(0.05, gamma=20, update_interval=3, hessian_diagonal_fn=exact_diagonal(loss))),
+]  # fmt: skip
+
+
+def with_optax(loss, start, runner, make):
+    optimizer, p = make(loss), jax.numpy.array(start)
+    state, path = optimizer.init(p), [start]
+    for _ in range(STEPS):
+        update, state = optimizer.update(jax.grad(lambda p: loss(*p))(p), state, p)
+        p = optax.apply_updates(p, update)
+        path.append(p.tolist())
+    return {"points": every_few(path)}
+
+
+def with_torch(loss, start, runner, name, arguments, schedule=None):
     p = torch.tensor(start, requires_grad=True)
     optimizer = getattr(torch.optim, name)([p], **arguments)
+    scheduler = schedule and getattr(torch.optim.lr_scheduler, schedule[0])(optimizer, **schedule[1])
     path = [start]
     for _ in range(STEPS):
         optimizer.zero_grad()
         loss(*p).backward()
         if "clip" in runner:
-            torch.nn.utils.clip_grad_norm_([p], runner["clip"])
+            getattr(torch.nn.utils, f"clip_grad_{runner.get('clip_by', 'norm')}_")([p], runner["clip"])
         optimizer.step()
+        if scheduler:
+            scheduler.step()
         path.append(p.tolist())
-    return path
+    settings = {key: value for key, value in optimizer.defaults.items() if value}
+    return {"points": every_few(path), "calls": [(name, settings), *([schedule] if schedule else [])]}
 
 
 def record(library, run, table):
@@ -54,7 +113,7 @@ def record(library, run, table):
             "library": library,
             "surface": surface,
             "runner": runner,
-            "points": dict(every_few(run(*problem, runner, *rest))),
+            **run(*problem, runner, *rest),
         }
         for surface, problem in PROBLEMS.items()
         for runner, *rest in table
@@ -62,10 +121,11 @@ def record(library, run, table):
 
 
 def every_few(path):
-    return [(step, path[step]) for step in (0, 1, 2, 3, 6, 10, 20, STEPS)]
+    return {step: path[step] for step in (0, 1, 2, 3, 6, 10, 20, STEPS)}
 
 
 if __name__ == "__main__":
     cases = record(f"torch {torch.__version__}", with_torch, TORCH)
+    cases += record(f"optax {optax.__version__}", with_optax, OPTAX)
     lines = ",\n".join(json.dumps(case) for case in cases)
     Path(__file__).with_name("fixtures").joinpath("recorded_paths.json").write_text(f"[\n{lines}\n]\n")

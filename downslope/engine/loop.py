@@ -1,7 +1,7 @@
 """The one loop that runs every rule, for one start or a batch."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -39,25 +39,35 @@ class Run:
 class Walk:
     """Iterating over it takes the steps, and gives each new point with the `Step` that led there.
 
-    `start` has shape (D,) or (D, B). `varied` replaces settings of the runner by arrays of shape (B,).
+    `start` has shape (D,) or (D, B). `varied` replaces settings of the runner by arrays of shape (B,),
+    and `seeds` gives each run of a batch its own luck.
     """
 
     run: Run
     start: Array
     varied: Mapping[str, Array] = field(default_factory=dict)
+    seeds: Sequence[int] | None = None
 
     def __post_init__(self) -> None:
         run = self.run
         settings: dict[str, Any] = {**dict(run.runner), **self.varied}
-        self.rule = run.runner.kind(**{name: settings[name] for name in knobs(run.runner.kind)})
-        self.f = FeltLoss(run.surface.loss, settings, run.seed, run.steps)
+        own = {name: settings[name] for name in knobs(run.runner.kind)}
+        self.rule = run.runner.kind(**own)
+        self._lr: Any = own.get("lr")
+        self._shares = run.runner.schedule.shares(run.steps) if run.runner.schedule else None
+        if "weight_decay" in own:
+            settings["weight_decay"] = 0.0  # the rule does its own
+        self.f = FeltLoss(run.surface.loss, settings, self.seeds or [run.seed], batched=self.start.ndim > 1)
 
     def __iter__(self) -> Iterator[tuple[Array, Step]]:
-        rule, f, p = self.rule, self.f, self.start
-        state = rule.init(f, p)
+        f, p = self.f, self.start
+        state = self.first_state = self.rule.init(f, p)
         for t in range(1, self.run.steps + 1):
-            f.t = t
-            step = rule.step(f, p, state, t)
+            if not f.is_exact:
+                f.begin(t)
+            if self._shares is not None:
+                self.rule = replace(self.rule, **{"lr": self._lr * self._shares[t - 1]})
+            step = self.rule.step(f, p, state, t)
             for vector in step.vectors.values():
                 p = p + vector
             state = step.state

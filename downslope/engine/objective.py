@@ -1,21 +1,38 @@
-"""The loss as one runner feels it: with its gradient clipped, and every evaluation counted."""
+"""The loss as one runner feels it: with noise, bias, clipping and weight decay, and every evaluation counted."""
 
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from downslope.engine.chance import Stream, draws
 from downslope.optimizers import Array
 from downslope.surfaces import Loss, length
 
 
 class FeltLoss:
-    def __init__(self, loss: Loss, settings: Mapping[str, Any], seed: int, steps: int) -> None:
-        self.loss, self.settings, self.seed, self.steps = loss, settings, seed, steps
-        self.t = 0  # the engine sets it before each step
+    """`settings` are a runner's fields. In a batch the numeric ones may be arrays of shape (B,)."""
+
+    def __init__(self, loss: Loss, settings: Mapping[str, Any], seeds: Sequence[int], batched: bool) -> None:
+        self.loss, self.settings = loss, settings
         self.values = self.grads = self.hessians = 0
-        self._clip = settings["clip"]
+        shape = (loss.dimension,)
+        self._noise = draws(seeds, Stream.NOISE, shape, batched) if np.any(settings["noise"]) else None
+        self._proposals = draws(seeds, Stream.PROPOSALS, shape, batched)
+        self._coins = draws(seeds, Stream.COINS, (), batched)
+        self._bias: Any = 0.0
+        if any(settings["bias"]):
+            self._bias = np.reshape(settings["bias"][: loss.dimension], shape + (1,) * batched)
+        self._error = self._bias
+        self.is_exact = settings["clip"] is None and not any(
+            np.any(settings[name]) for name in ("noise", "bias", "weight_decay")
+        )
+
+    def begin(self, t: int) -> None:
+        """Chance is drawn once for each step, so that within a step the function holds still."""
+        if self._noise:
+            spread = self.settings["noise"] / t ** self.settings["noise_decay"]
+            self._error = self._bias + spread * next(self._noise)
 
     def value(self, p: Array) -> Array:
         self.values += 1
@@ -23,17 +40,20 @@ class FeltLoss:
 
     def grad(self, p: Array) -> Array:
         self.grads += 1
-        g = self.loss.grad(p)
-        return g if self._clip is None else g * np.minimum(1, self._clip / (length(g) + 1e-6))
+        if self.is_exact:
+            return self.loss.grad(p)
+        # As in PyTorch, clipping acts on the measured gradient, and the optimizer then adds its decay.
+        g, clip = self.loss.grad(p) + self._error, self.settings["clip"]
+        if clip is not None and self.settings["clip_by"] == "value":
+            g = np.clip(g, -clip, clip)
+        elif clip is not None:
+            g = g * np.minimum(1, clip / (length(g) + 1e-6))
+        return np.asarray(g + self.settings["weight_decay"] * p)
 
     def hess(self, p: Array) -> Array:
         self.hessians += 1
-        return self.loss.hess(p)
+        decay = np.multiply.outer(np.eye(len(p)), self.settings["weight_decay"] * np.ones_like(p[0]))
+        return np.asarray(self.loss.hess(p) + decay)
 
     def chance(self) -> tuple[Array, Array]:
-        return self._draws[0][self.t], self._draws[1][self.t]
-
-    @cached_property
-    def _draws(self) -> tuple[Array, Array]:
-        normal, uniform = np.random.default_rng(self.seed).spawn(2)
-        return normal.standard_normal((self.steps + 1, self.loss.dimension)), uniform.random(self.steps + 1)
+        return next(self._proposals), next(self._coins)

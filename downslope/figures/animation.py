@@ -28,16 +28,24 @@ def animated_figure(scene: Scene, traces: Sequence[Trace], theme: Theme = LIGHT)
     marks = [_landmark(mark, kind, theme) for mark in landmarks(scene)]
     paths = [drawn_path(scene, trace.points, trace.losses) for trace in traces]
 
+    runners = list(enumerate(scene.runners))
+    for (index, runner), trace in zip(runners[:], traces, strict=True):
+        if trace.average is not None and trace.average_losses is not None:
+            paths.append(drawn_path(scene, trace.average, trace.average_losses))
+            runners.append(
+                (index, runner.model_copy(update={"label": _("{name}, averaged").format(name=runner.label)}))
+            )
+
     def moving_parts(step: int) -> list[Figure]:
         trails = [{axis: values[: step + 1] for axis, values in path.items()} for path in paths]
         heads = [{axis: values[-1:] for axis, values in trail.items()} for trail in trails]
         return [{"type": kind, **part} for part in trails + heads]
 
     trail_styles, head_styles = [], []
-    for index, runner in enumerate(scene.runners):
-        color, shared = theme.color(runner.color), {"name": as_text(runner.label), "legendgroup": str(index)}
+    for number, (index, runner) in enumerate(runners):
+        color, shared = theme.color(runner.color), {"name": as_text(runner.label), "legendgroup": str(number)}
         marker = {"color": color, "size": 6 if is_3d else 12, "line": {"color": theme.ink, "width": 1}}
-        line = {"color": color, "width": 6 if is_3d else 3}
+        line = {"color": color, "width": 6 if is_3d else 3, "dash": "solid" if number == index else "dot"}
         trail_styles.append({"mode": "lines", "line": line, "opacity": 0.75, "showlegend": False, **shared})
         symbol = "circle" if is_3d else shape_name(index)
         head_styles.append({"mode": "markers", "marker": marker | {"symbol": symbol}, **shared})

@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from downslope.engine import Outcome, Trace
+from downslope.costs import COSTS, spent
+from downslope.engine import Outcome, Run, Trace
+from downslope.engine.anatomy import anatomy_of
 from downslope.figures.relief import Scale
 from downslope.figures.theme import Figure, Theme, as_text
 from downslope.i18n import _
@@ -25,6 +27,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Chart:
+    name: str
     title: str
     x_title: str
     lines: list[Line]
@@ -51,8 +54,43 @@ class Chart:
 
 def loss_chart(scene: Scene, traces: Sequence[Trace]) -> Chart:
     scale, y_axis = loss_axis(np.concatenate([_worth_showing(scene, trace) for trace in traces]))
-    lines = [Line(index, scale.height(trace.losses)) for index, trace in enumerate(traces)]
-    return Chart(_("Loss"), _("step"), lines, y_axis, {"range": [0, scene.steps]})
+    cost, lines = scene.view.cost, []
+    for index, trace in enumerate(traces):
+        x = None if cost == "steps" else spent(trace, cost)
+        lines.append(Line(index, scale.height(trace.losses), x))
+        if trace.average_losses is not None:
+            lines.append(Line(index, scale.height(trace.average_losses), x, dashed=True))
+    end = max(scene.steps if cost == "steps" else 0, *(float(spent(trace, cost)[-1]) for trace in traces), 1)
+    x_axis = {"type": "log", "range": [0, np.log10(max(end, 2))]} if scene.view.log_time else {"range": [0, end]}
+    return Chart("loss", _("Loss"), _(COSTS[cost]), lines, y_axis, x_axis)
+
+
+def rate_chart(scene: Scene) -> Chart | None:
+    """Each runner's learning rate, if any has a schedule. The value at a point is that of the step leaving it."""
+    if not any(runner.schedule for runner in scene.runners):
+        return None
+    lines = [
+        Line(
+            index,
+            runner.hyperparameters["lr"]
+            * (runner.schedule.shares(scene.steps) if runner.schedule else np.ones(scene.steps)),
+        )
+        for index, runner in enumerate(scene.runners)
+        if runner.has_rate
+    ]
+    return Chart("rate", _("Learning rate"), _("steps"), lines, {"rangemode": "tozero"})
+
+
+def effective_rate_chart(scene: Scene, index: int) -> Chart | None:
+    """What an adaptive rule multiplies each coordinate of its gradient by."""
+    steps = anatomy_of(Run.of(scene, scene.runners[index]))
+    if not steps or "rate" not in (steps[0].step.terms or {}):
+        return None
+    rates = np.array([anatomy.values["rate"] for anatomy in steps]).T
+    lines = [Line(index, np.ascontiguousarray(row), dashed=axis > 0) for axis, row in enumerate(rates)]
+    axes = scene.terrain.axes
+    key = _("steps (solid: {x}, dotted: {y})").format(x=axes[0], y=axes[1]) if len(axes) == 2 else _("steps")
+    return Chart("effective-rate", _("Rate per axis"), key, lines, {"type": "log"})
 
 
 def loss_axis(losses: Array) -> tuple[Scale, dict[str, Any]]:
@@ -71,7 +109,8 @@ def loss_axis(losses: Array) -> tuple[Scale, dict[str, Any]]:
 def _worth_showing(scene: Scene, trace: Trace) -> Array:
     """The losses that the axis must cover. A run that blows up leaves the chart, and does not squash it."""
     if trace.outcome not in (Outcome.DIVERGED, Outcome.ESCAPED):
-        return trace.losses
+        averaged = trace.losses[:0] if trace.average_losses is None else trace.average_losses
+        return np.append(trace.losses, averaged[np.isfinite(averaged)])
     in_domain = inside(trace.points.T[: scene.terrain.dimension], scene.domain)
     lowest, highest = scene.terrain.samples[[0, -1]]
     edge = np.clip(trace.losses[-1], lowest, highest)

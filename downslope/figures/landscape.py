@@ -47,8 +47,12 @@ def landmarks(scene: Scene) -> list[Figure]:
     best = [point for point in minima if lowest and point.value <= lowest[-1].value + 1e-9 * (1 + abs(point.value))]
     groups = [
         (_("Lowest minimum"), best, "star" if len(best) < 10 else "circle", 24 if len(best) < 10 else 5),
-        (_("Local minimum"), [point for point in minima if point not in best], "star", 10),
-        (_("Saddle"), [point for point in found if point.kind == Kind.SADDLE], "x", 9 if len(found) < 40 else 5),
+        (
+            _("Local minimum"),
+            [point for point in minima if point not in best],
+            *(("star", 10) if len(minima) < 20 else ("circle", 4)),
+        ),
+        (_("Saddle"), [point for point in found if point.kind == Kind.SADDLE], "x", 9 if len(found) < 40 else 4),
     ]
     return [
         {"name": name, "symbol": symbol, "size": size, "losses": losses}

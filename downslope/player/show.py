@@ -9,27 +9,33 @@ import numpy as np
 from downslope import scoreboard
 from downslope.engine import Trace
 from downslope.figures.animation import steps_per_second
-from downslope.figures.charts import Chart, loss_chart
+from downslope.figures.charts import Chart, effective_rate_chart, loss_chart, rate_chart
 from downslope.figures.landscape import drawn_path, landmarks, landscape
 from downslope.figures.relief import mode_of
 from downslope.figures.theme import THEMES
 from downslope.i18n import _
 from downslope.palette import SHAPES, shape_name
 from downslope.player.board import board_html
+from downslope.player.overlay import gradient_field, step_diagrams
 from downslope.scene import Runner, Scene
 
 Show = dict[str, Any]
 
 
-def race_show(scene: Scene, traces: list[Trace]) -> Show:
+def race_show(scene: Scene, traces: list[Trace], inspected: int | None = None, playhead: int = 0) -> Show:
+    """`inspected` is the runner whose steps near `playhead` are laid open."""
     surface = scene.terrain
     start = drawn_path(scene, traces[0].points[:1], traces[0].losses[:1])
     has_ring = scene.goal.kind == "minimum" and mode_of(scene) == "contours" and not surface.has_valley
+    charts = [loss_chart(scene, traces), rate_chart(scene)]
+    if inspected is not None:
+        charts.append(effective_rate_chart(scene, inspected))
     return {
         "words": words(),
         "steps": scene.steps,
         "pace": steps_per_second(scene),
-        "view": scene.view.model_dump(include={"zoom", "camera", "speed"}) | {"mode": mode_of(scene)},
+        "view": scene.view.model_dump(include={"zoom", "camera", "speed", "chart", "paused_at"})
+        | {"mode": mode_of(scene)},
         "axes": surface.axes,
         "picture": {
             "key": _picture_key(scene),
@@ -40,17 +46,20 @@ def race_show(scene: Scene, traces: list[Trace]) -> Show:
         "goals": [[*best.at, scene.goal.radius] for best in surface.best_minima] if has_ring else [],
         "runners": [_racer(scene, index, trace) for index, trace in enumerate(traces)],
         "board": race_board(scene, traces),
-        "charts": [chart_data(loss_chart(scene, traces), scene.runners)],
+        "charts": [chart_data(chart, scene.runners) for chart in charts if chart],
+        "anatomy": None if inspected is None else step_diagrams(scene, inspected, playhead),
+        "field": gradient_field(scene),
     }
 
 
 def race_board(scene: Scene, traces: list[Trace]) -> str:
     rows = scoreboard.rows(scene, traces)
-    return board_html(scene.runners, scoreboard.headings(), rows, scoreboard.goal_sentence(scene))
+    return board_html(scene.runners, scoreboard.headings(), rows, scoreboard.caption(scene))
 
 
 def chart_data(chart: Chart, runners: Sequence[Runner]) -> Show:
     return {
+        "name": chart.name,
         "title": chart.title,
         "figures": {theme.name: chart.figure(runners, theme) for theme in THEMES},
         "lines": [{"runner": line.runner, "x": line.x, "y": line.y} for line in chart.lines if not line.dashed],
@@ -65,6 +74,8 @@ def looks(runner: Runner, index: int) -> Show:
 def _racer(scene: Scene, index: int, trace: Trace) -> Show:
     path = drawn_path(scene, trace.points, trace.losses)
     racer = looks(scene.runners[index], index) | path | {"losses": trace.losses, "arrival": trace.arrival}
+    if trace.average is not None and trace.average_losses is not None:
+        racer["average"] = drawn_path(scene, trace.average, trace.average_losses)
     if mode_of(scene) == "curve":
         with np.errstate(all="ignore"):
             racer["slopes"] = scene.terrain.loss.grad(trace.points.T[:1])[0]
@@ -98,7 +109,9 @@ def words() -> dict[str, str]:
         "snapshot": _("Save this picture as PNG"),
         "step": _("step"),
         "loss": _("loss"),
-        "start": _("Start"),
+        "downhill": _("−gradient"),
+        "magnified": _("Arrows magnified ×"),
+        "trueSize": _("Arrows at true size"),
         "hint2d": _("Click or drag to move the start"),
         "hint3d": _("Drag to orbit, scroll to zoom"),
     }

@@ -1,18 +1,60 @@
 """One entrant in a race: an optimizer, its hyperparameters, and how it is treated."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from downslope.errors import SceneError, look_up
 from downslope.i18n import N_
-from downslope.optimizers import OPTIMIZERS, Optimizer, knobs
-from downslope.scene.validation import Model, Real, checked_number, with_known_keys
+from downslope.optimizers import OPTIMIZERS, Array, Optimizer, knobs
+from downslope.scene.validation import Coordinate, Model, Real, checked_number, with_known_keys
+from downslope.schedules import SCHEDULES
+
+Amount = Annotated[Real, Field(ge=0, le=1e9)]
+GRADIENT_SETTINGS = ("clip", "noise", "bias", "weight_decay")
 
 
 def _one_line(text: str) -> str:
     return " ".join("".join(" " if ord(character) < 32 else character for character in text).split())
+
+
+def _spelt_out(data: Any, key: str, units: Mapping[str, type], fields: list[str]) -> Any:
+    """`data[key]` names a unit. Check the unit's own fields, which stand beside `fields`, and fill in the rest."""
+    data = {key: data} if isinstance(data, str) else data
+    if not isinstance(data, Mapping):
+        return data
+    if key not in data:
+        data = with_known_keys(data, [*fields, *(name for unit in units.values() for name in knobs(unit))])
+    try:
+        if key not in data:
+            raise SceneError(N_("This is required."))
+        name = look_up(data[key], units)
+    except SceneError as error:
+        raise error.at(key) from None
+    unit = units[name]
+    given = with_known_keys(data, list(dict.fromkeys([*knobs(unit), *fields])))
+    for field, knob in knobs(unit).items():
+        given[field] = checked_number(field, given.pop(field, getattr(unit, field)), knob.allowed, knob.scale)
+    return given | {key: name}
+
+
+class Schedule(Model):
+    model_config = ConfigDict(extra="allow")
+
+    name: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell_out(cls, data: Any) -> Any:
+        return _spelt_out(data, "name", SCHEDULES, ["name"])
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.model_extra or {}
+
+    def shares(self, steps: int) -> Array:
+        return SCHEDULES[self.name](**self.settings).shares(steps)
 
 
 class Runner(Model):
@@ -23,28 +65,36 @@ class Runner(Model):
     optimizer: str
     label: Annotated[str, Field(max_length=80), AfterValidator(_one_line)] = ""
     color: Annotated[str, Field(pattern="^(#[0-9a-fA-F]{6})?$"), AfterValidator(str.lower)] = ""
+    schedule: Schedule | None = None
+    noise: Amount = 0.0  # the standard deviation added to each coordinate of the gradient
+    noise_decay: Annotated[Real, Field(ge=0, le=10)] = 0.0  # at step t it is noise / t^noise_decay
+    bias: tuple[Coordinate, Coordinate] = (0.0, 0.0)
     clip: Annotated[Real, Field(gt=0)] | None = None
+    clip_by: Literal["norm", "value"] = "norm"
+    weight_decay: Amount = 0.0  # added to the gradient, unless the rule has a field of this name
+    average: Literal["uniform", "exponential"] | None = None
+    average_decay: Annotated[Real, Field(ge=0, lt=1)] = 0.9
 
     @model_validator(mode="before")
     @classmethod
     def _spell_out(cls, data: Any) -> Any:
-        data = {"optimizer": data} if isinstance(data, str) else data
-        if not isinstance(data, Mapping):
-            return data
-        if "optimizer" not in data:
-            every_knob = [name for kind in OPTIMIZERS.values() for name in knobs(kind)]
-            data = with_known_keys(data, [*cls.model_fields, *every_knob])
-        if "optimizer" not in data:
-            raise SceneError(N_("This is required.")).at("optimizer")
-        try:
-            name = look_up(data["optimizer"], OPTIMIZERS)
-        except SceneError as error:
-            raise error.at("optimizer") from None
-        kind = OPTIMIZERS[name]
-        given = with_known_keys(data, [*knobs(kind), *cls.model_fields])
-        for field, knob in knobs(kind).items():
-            given[field] = checked_number(field, given.pop(field, getattr(kind, field)), knob.allowed, knob.scale)
-        return given | {"optimizer": name}
+        return _spelt_out(data, "optimizer", OPTIMIZERS, list(cls.model_fields))
+
+    @model_validator(mode="after")
+    def _check_settings_apply(self) -> Self:
+        if self.schedule and not self.has_rate:
+            raise SceneError(N_("{name} has no learning rate to schedule."), name=self.optimizer).at("schedule")
+        if not self.kind.follows_gradient:
+            self.refuse(
+                GRADIENT_SETTINGS, N_("{name} steers by exact values of the loss, so this does not apply to it.")
+            )
+        return self
+
+    def refuse(self, fields: tuple[str, ...], message: str) -> None:
+        """Raise if any of these settings is in use."""
+        for field in fields:
+            if getattr(self, field) != type(self).model_fields[field].default:
+                raise SceneError(message, name=self.optimizer).at(field)
 
     @property
     def kind(self) -> type[Optimizer]:
@@ -55,9 +105,21 @@ class Runner(Model):
         return {name: getattr(self, name) for name in knobs(self.kind)}
 
     @property
+    def has_rate(self) -> bool:
+        return "lr" in knobs(self.kind)
+
+    @property
+    def added_decay(self) -> float:
+        return 0.0 if "weight_decay" in knobs(self.kind) else self.weight_decay
+
+    @property
+    def treats_gradient(self) -> bool:
+        return bool(self.clip or self.noise or any(self.bias) or self.added_decay)
+
+    @property
     def rule(self) -> Optimizer:
         return self.kind(**self.hyperparameters)
 
-    def unnamed(self) -> "Runner":
+    def unnamed(self) -> Self:
         """Without what only affects its looks, for telling whether two runners take the same path."""
         return self.model_copy(update={"label": "", "color": ""})

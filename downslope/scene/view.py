@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field
 
 from downslope.errors import SceneError
 from downslope.i18n import N_
-from downslope.scene.validation import Coordinate, Model, Real
+from downslope.scene.validation import Coordinate, Model, Real, Whole
 
 
 def _in_order(span: tuple[float, float]) -> tuple[float, float]:
@@ -36,3 +36,11 @@ class View(Model):
     equal_axes: bool = False
     animation: Literal["player", "plotly"] = "player"
     speed: Annotated[Real, Field(ge=0.01, le=100)] = 1.0
+    cost: Literal["steps", "evaluations"] = "steps"  # what the loss chart and the scoreboard count
+    log_time: bool = False
+    chart: Annotated[str, Field(max_length=40)] = "loss"  # which chart is in front at first
+    paused_at: Annotated[Whole, Field(ge=0, le=20_000)] | None = None  # open there, instead of playing
+    anatomy: Annotated[Whole, Field(ge=0, le=11)] | None = None  # whose arrows to show with the Step panel closed
+    magnify: Annotated[Real, Field(ge=1, le=1e12)] | None = None  # None: to fit
+    lens: bool = False
+    field: bool = False

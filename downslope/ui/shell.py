@@ -21,6 +21,7 @@ def run() -> None:
     pages = [
         st.Page("pages/race.py", title=_("Race"), url_path="home", default=True),
         st.Page("pages/race.py", title=_("Race"), url_path="race", visibility="hidden"),
+        st.Page("pages/reference.py", title=_("Reference")),
     ]
     token = _is_running.set(True)
     try:

@@ -21,8 +21,14 @@ def show(race: Race) -> None:
         st.plotly_chart(figure, theme=None, height=540, config=PLOTLY_CONFIG)
         st.html(race_board(race.scene, race.traces))
         return
-    picked = state.picked if st.session_state.get("panel-choice") == "runners" else None
-    data = race_show(race.scene, race.traces) | {"epoch": state.epoch, "ack": state.ack, "picked": picked}
+    panel = st.session_state.get("panel-choice")
+    picked = state.picked if panel in ("runners", "step") else None
+    inspected = state.picked if panel == "step" or race.scene.view.anatomy is not None else None
+    data = race_show(race.scene, race.traces, inspected, state.playhead) | {
+        "epoch": state.epoch,
+        "ack": state.ack,
+        "picked": picked,
+    }
     component.mount("mount", "player", data, _act_on)
 
 
@@ -40,7 +46,9 @@ def _act_on(message: dict[str, Any]) -> None:
 
     if "pick" in change:
         state.picked = max(int(change["pick"]), 0)
-        st.session_state["panel-choice"] = "runners"
-    if change.keys() - {"pick"}:
+        if st.session_state.get("panel-choice") != "step":
+            st.session_state["panel-choice"] = "runners"
+    state.playhead = max(int(change.get("playhead", state.playhead)), 0)
+    if change.keys() - {"pick", "playhead"}:
         state.attempt(visit.PAGE, changed)
         state.holds_address |= bool(change.get("dragging"))

@@ -34,10 +34,16 @@ class Visit:
     holds_address: bool = False  # a broken link stays for the visitor to see; a drag is written when it ends
     ack: str = ""
     picked: int = 0
+    playhead: int = 0  # known only while a step is laid open
 
     def open(self, scene: Scene) -> None:
         """Another scene altogether: playback starts again."""
-        self.scene, self.epoch, self.picked = scene, secrets.token_hex(), 0
+        self.scene, self.epoch, self.picked = (
+            scene,
+            secrets.token_hex(),
+            min(scene.view.anatomy or 0, len(scene.runners) - 1),
+        )
+        self.playhead = scene.view.paused_at or 0
         self.problems, self.holds_address = {}, False
 
     def attempt(self, key: str, change: Callable[[Scene], Scene], typed: Any = None, *, anew: bool = False) -> None:

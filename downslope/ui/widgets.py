@@ -8,6 +8,7 @@ from html import escape
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from downslope.errors import SceneError, UnreadableFormula, shortened
 from downslope.i18n import N_, _
@@ -113,6 +114,12 @@ def parse_number(typed: str) -> float:
     if not math.isfinite(value) or re.search(r"\d[¼-¾⅐-⅞]", typed):
         raise SceneError(N_("{value} should be a number, such as 0.01 or 1e-3."), value=shortened(typed))
     return value
+
+
+def section(title: str, key: str) -> DeltaGenerator | None:
+    """An expander, or None while it is closed: widgets that nobody sees would slow every change."""
+    expander = st.expander(title, key=f"section-{key}", on_change="rerun")
+    return expander if expander.open else None
 
 
 def caption(text: str) -> None:

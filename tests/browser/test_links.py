@@ -66,7 +66,8 @@ def test_download_and_upload(app):
 
 def test_adding_removing_and_going_back(app):
     app.open("cliff").panel("Runners")
-    app.choose("add", "Adam")
+    app.page.get_by_text("Add an optimizer").click()
+    app.page.locator(".st-key-add-0").get_by_text("Adam").click()
     app.until(lambda: len(app.scene.runners) == 3)
     expect(app.page.locator(".st-key-runner-2-eps input")).to_have_value("1e-8")
     app.page.get_by_text("Update rule").click()

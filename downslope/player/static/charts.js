@@ -26,7 +26,14 @@ export class Charts {
   /** @param {Show} show @param {ThemeName} theme */
   async update(show, theme) {
     const titles = show.charts.map((chart) => chart.title);
-    if (String(titles) !== this.#titles) this.#makeTabs(titles);
+    if (String([show.epoch, titles]) !== this.#titles) {
+      // A chart that has just been asked for comes to the front.
+      const added = titles.findIndex((title) => !this.#titles.includes(title));
+      const first = show.charts.findIndex((chart) => chart.name === show.view.chart);
+      this.#chosen = Math.max(this.#titles.startsWith(`${show.epoch},`) ? added : first, 0);
+      this.#titles = String([show.epoch, titles]);
+      this.#makeTabs(titles);
+    }
     [...this.tabs.children].forEach((tab, index) => (tab.ariaPressed = String(index === this.#chosen)));
     const chart = show.charts[this.#chosen];
     const { data, layout } = chart.figures[theme];
@@ -70,7 +77,6 @@ export class Charts {
 
   /** @param {string[]} titles */
   #makeTabs(titles) {
-    [this.#titles, this.#chosen] = [String(titles), 0];
     const tabs = titles.map((title, index) => {
       const tab = element(titles.length > 1 ? "button" : "span", "", title);
       tab.onclick = () => {

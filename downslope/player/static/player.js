@@ -21,6 +21,7 @@ export class Player {
   /** @type {Camera | null} */ #homeCamera = null;
   /** @type {number | null} */ #focus = null;
   #style = { ink: "#000", paper: "#fff", weight: 1 };
+  /** @type {number | null} */ #reportedStep = null;
   #speed = 1;
   #needsPlotting = false;
   #isPlotting = false;
@@ -58,10 +59,14 @@ export class Player {
       clock.restart();
       this.#homeCamera = show.view.camera;
     }
+    const isNew = show.epoch !== this.show?.epoch;
+    clock.steps = show.steps;
+    if (isNew && show.view.paused_at !== null) clock.seek(show.view.paused_at);
+    else if (!isNew && show.anatomy && !this.show?.anatomy) clock.seek(clock.step);
+    this.#reportedStep = null;
     [this.show, this.theme] = [show, theme];
     outbox.received(show.epoch, show.ack);
     if (outbox.isIdle) this.#speed = show.view.speed;
-    clock.steps = show.steps;
     clock.position = Math.min(clock.position, show.steps);
     clock.stepsPerSecond = show.pace * this.#speed;
     this.stage.canMoveStart = Boolean(outbox.transmit) && show.view.mode !== "3d";
@@ -72,7 +77,6 @@ export class Player {
       mode.hidden = !outbox.transmit || show.view.mode === "curve";
     }
     this.pan.hidden = !this.stage.canMoveStart;
-    this.hint.textContent = show.view.mode === "3d" ? show.words.hint3d : this.stage.canMoveStart ? show.words.hint2d : "";
     root.style.colorScheme = root.dataset.theme = theme;
     root.dataset.mode = show.view.mode;
     root.ariaLabel = show.words.player;
@@ -153,15 +157,29 @@ export class Player {
     const show = this.#shown;
     if (!show) return;
     const { position, step } = this.clock;
-    this.stage.draw(show, this.theme, this.#style, position, this.#focus);
+    this.stage.draw(show, this.theme, this.#style, this.clock, this.#focus);
     this.charts.draw(show, this.theme, this.#style, position);
     this.transport.draw();
     this.root.dataset.step = String(step);
+    this.#followAnatomy(show);
     for (const row of this.board.querySelectorAll("tbody tr")) {
       const index = Number(/** @type {HTMLElement} */ (row).dataset.runner);
       row.classList.toggle("ds-arrived", step >= (show.runners[index]?.arrival ?? Infinity));
       row.classList.toggle("ds-picked", index === show.picked);
     }
+  }
+
+  /** The numbers of a step are Python's to write, so it must know where the playhead rests. @param {Show} show */
+  #followAnatomy({ anatomy, words, view }) {
+    const { step, playing } = this.clock;
+    const isBehind = Boolean(anatomy) && (playing || anatomy?.playhead !== step);
+    if (isBehind && !playing && step !== this.#reportedStep) this.outbox.send({ playhead: (this.#reportedStep = step) });
+    document.body.classList.toggle("ds-numbers-behind", isBehind);
+    const factor = this.stage.trails?.magnified;
+    const usage = view.mode === "3d" ? words.hint3d : this.stage.canMoveStart ? words.hint2d : "";
+    const hint = factor ? (factor === 1 ? words.trueSize : words.magnified + factor) : usage;
+    if (this.hint.textContent !== hint) this.hint.textContent = hint;
+    this.hint.classList.toggle("ds-factor", Boolean(factor));
   }
 
   /** @param {number} speed */

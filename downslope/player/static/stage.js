@@ -6,6 +6,7 @@ import { Picture } from "./picture.js";
 import { Trails } from "./trails.js";
 
 /** @import {Change, Show, ThemeName} from "./types.js" */
+/** @import {Clock} from "./clock.js" */
 /** @import {Style} from "./pen.js" */
 
 export class Stage {
@@ -48,8 +49,8 @@ export class Stage {
     return this.picture.projection?.key !== this.trails?.projection.key;
   }
 
-  /** @param {Show} show @param {ThemeName} theme @param {Style} style @param {number} position @param {number | null} focus */
-  draw(show, theme, style, position, focus) {
+  /** @param {Show} show @param {ThemeName} theme @param {Style} style @param {Clock} clock @param {number | null} focus */
+  draw(show, theme, style, { position, playing }, focus) {
     const { projection, plot } = this.picture;
     if (!projection) return;
     if (this.trails?.show !== show || this.trails.theme !== theme || this.trails.projection.key !== projection.key) {
@@ -57,7 +58,7 @@ export class Stage {
     }
     this.#step = Math.floor(position);
     const pen = freshContext(this.canvas, plot.layout.width, plot.layout.height);
-    this.trails.draw(pen, style, position, { focus, dragged: this.dragged });
+    this.trails.draw(pen, style, position, { focus, dragged: this.dragged, paused: !playing });
   }
 
   /** Download the picture with its paths, which Plotly's own button would leave out. */

@@ -1,6 +1,7 @@
 // Everything that is drawn over the ground: landmarks, the start, trails and heads.
 
 import { digits } from "./dom.js";
+import { drawDiagram, drawField } from "./overlay.js";
 import { arrowhead, clipTo, line, marker, pointAt, SYMBOLS, trail, within } from "./pen.js";
 
 /** @import {Path, Pixels, Runner, Show, ThemeName} from "./types.js" */
@@ -10,6 +11,7 @@ import { arrowhead, clipTo, line, marker, pointAt, SYMBOLS, trail, within } from
 /** One show seen through one projection. Projecting is the costly part, so it is done once. */
 export class Trails {
   /** @type {Map<Path, Pixels>} */ #projected = new Map();
+  /** The factor of the step diagram last drawn, if there was one. @type {number | null} */ magnified = null;
 
   /** @param {Show} show @param {Projection} projection @param {ThemeName} theme */
   constructor(show, projection, theme) {
@@ -30,28 +32,41 @@ export class Trails {
     return pointAt(this.projection.project({ x: Float64Array.of(x), y: Float64Array.of(y) }), 0);
   }
 
+  /** Pixels for each unit of x and of y, in 2D. */
+  stretch() {
+    const { locate = () => [NaN, NaN], area } = this.projection;
+    const [near, far] = [locate(0, 0), locate(area.width, area.height)];
+    return [area.width / (far[0] - near[0]), area.height / (far[1] - near[1])];
+  }
+
   /**
    * @param {CanvasRenderingContext2D} pen @param {Style} style @param {number} position
-   * @param {{focus: number | null, dragged: number[] | null}} pointer
+   * @param {{focus: number | null, dragged: number[] | null, paused: boolean}} state
    */
-  draw(pen, style, position, { focus, dragged }) {
-    const { runners } = this.show;
+  draw(pen, style, position, { focus, dragged, paused }) {
+    const { runners, anatomy, field } = this.show;
+    const last = anatomy ? runners[anatomy.runner].x.length - 2 : 0;
+    const diagram = paused && anatomy?.diagrams[Math.min(position, last) - anatomy.first];
+    if (diagram && anatomy) focus ??= anatomy.runner;
     const strength = (/** @type {number} */ index) => (focus === null || focus === index ? 1 : 0.2);
     clipTo(pen, this.projection.area);
+    if (field) drawField(pen, this, style, field);
     this.#landmarks(pen, style);
-    pen.lineWidth = 2.8 * style.weight;
     runners.forEach((runner, index) => {
+      pen.lineWidth = (runner.average ? 1.3 : 2.8) * style.weight;
       pen.strokeStyle = runner.colors[this.theme];
       pen.globalAlpha = 0.25;
       if (dragged) trail(pen, this.pixels(runner), Infinity); // the whole race, to show what the start changes
       pen.globalAlpha = 0.78 * strength(index);
       trail(pen, this.pixels(runner), position);
+      if (runner.average) this.#average(pen, style, runner.shape, this.pixels(runner.average), position);
     });
     this.#start(pen, style, dragged ?? pointAt(this.pixels(this.show.start), 0));
     runners.forEach((runner, index) => {
       pen.globalAlpha = strength(index);
       this.#head(pen, style, runner, position);
     });
+    this.magnified = diagram && anatomy ? drawDiagram(pen, this, style, diagram, anatomy.magnify) : null;
     pen.restore();
   }
 
@@ -95,6 +110,17 @@ export class Trails {
     pen.setLineDash([]);
   }
 
+  /** Dotted, with a hollow head. @param {CanvasRenderingContext2D} pen @param {Style} style @param {number[][]} shape @param {Pixels} path @param {number} position */
+  #average(pen, { paper, weight }, shape, path, position) {
+    pen.lineWidth = 3.4 * weight;
+    pen.setLineDash([0.1, 6 * weight]);
+    trail(pen, path, position);
+    pen.setLineDash([]);
+    pen.lineWidth = 2.2 * weight;
+    pen.fillStyle = paper;
+    marker(pen, shape, pointAt(path, position), 5.5 * weight);
+  }
+
   /** @param {CanvasRenderingContext2D} pen @param {Style} style @param {number[]} at */
   #start(pen, { ink, paper, weight }, at) {
     pen.globalAlpha = 0.9;
@@ -118,10 +144,9 @@ export class Trails {
       return;
     }
     if (runner.slopes) {
-      const [x, y] = [runner.x[step], runner.y[step]];
-      const nudge = ((this.projection.locate?.(1, 0)[0] ?? 0) - (this.projection.locate?.(0, 0)[0] ?? 0)) * 10;
-      const [from, to] = [this.place(x, y), this.place(x + nudge, y + nudge * runner.slopes[step])];
-      const [dx, dy] = [0, 1].map((n) => ((to[n] - from[n]) * 70) / Math.hypot(to[0] - from[0], to[1] - from[1]));
+      const [across, up] = this.stretch();
+      const [from, angle] = [pointAt(path, step), Math.atan2(runner.slopes[step] * up, across)];
+      const [dx, dy] = [70 * Math.cos(angle), 70 * Math.sin(angle)];
       line(pen, [from[0] - dx, from[1] - dy], [from[0] + dx, from[1] + dy]);
     }
     if (path.hidden?.[step]) pen.globalAlpha *= 0.45;

@@ -6,13 +6,20 @@
  * @typedef {{x: Numbers, y: Numbers, z?: Numbers}} Path  In the figure's coordinates.
  * @typedef {{data: any[], layout: any}} Figure
  * @typedef {{elevation: number, azimuth: number, distance: number, center: number[]}} Camera
- * @typedef {{mode: "contours" | "3d" | "curve", zoom: number[][] | null, camera: Camera, speed: number}} View
+ * @typedef {{mode: "contours" | "3d" | "curve", zoom: number[][] | null, camera: Camera, speed: number,
+ *   chart: string, paused_at: number | null}} View
  *
  * @typedef {Path & {label: string, colors: Record<ThemeName, string>, shape: number[][], losses: Numbers,
- *   arrival: number | null, slopes?: Numbers}} Runner
+ *   arrival: number | null, slopes?: Numbers, average?: Path}} Runner
  * @typedef {Path & {name: string, symbol: string, size: number, losses: Numbers}} Landmark
- * @typedef {{title: string, figures: Record<ThemeName, Figure>,
+ * @typedef {{name: string, title: string, figures: Record<ThemeName, Figure>,
  *   lines: {runner: number, x: Numbers | null, y: Numbers}[]}} Chart
+ *
+ * @typedef {Path & {dx: Numbers, dy: Numbers}} Field
+ * @typedef {{origin: number[], downhill: number[], lens: {axes: number[][], negative: boolean[]} | null,
+ *   arrows: {name: string, role: "part" | "aside", points: number[][]}[],
+ *   probes: {name: string, points: number[][], closed: boolean}[]}} Diagram
+ * @typedef {{runner: number, playhead: number, first: number, diagrams: Diagram[], magnify: number | null}} Anatomy
  *
  * @typedef {object} Show
  * @property {string} [epoch]  Changes when another scene is opened, which restarts playback.
@@ -30,8 +37,10 @@
  * @property {Runner[]} runners
  * @property {string} board  HTML, escaped in Python.
  * @property {Chart[]} charts
+ * @property {Anatomy | null} [anatomy]
+ * @property {Field | null} [field]
  *
- * @typedef {{start?: number[], dragging?: boolean, pick?: number} & Partial<View>} Change
+ * @typedef {{start?: number[], dragging?: boolean, pick?: number, playhead?: number} & Partial<View>} Change
  * @typedef {{x: Float32Array, y: Float32Array, hidden?: Uint8Array}} Pixels  NaN where not drawable.
  * @typedef {{left: number, top: number, width: number, height: number}} Area
  */

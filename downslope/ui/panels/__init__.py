@@ -6,11 +6,12 @@ import streamlit as st
 
 from downslope.i18n import N_, _
 from downslope.races import Race
-from downslope.ui.panels import runners, share, surface, view
+from downslope.ui.panels import runners, share, step, surface, view
 
 _PANELS = {
     "surface": (N_("Surface"), surface.panel),
     "runners": (N_("Runners"), runners.panel),
+    "step": (N_("Step"), step.panel),
     "view": (N_("View"), view.panel),
     "share": (N_("Share"), share.panel),
 }
@@ -22,3 +23,8 @@ def picker() -> Callable[[Race], None] | None:
         _("Settings"), list(titles), format_func=titles.__getitem__, key="panel-choice", label_visibility="collapsed"
     )
     return _PANELS[name][1] if name else None
+
+
+def width() -> int:
+    """A rule with its numbers in it needs more room."""
+    return 440 if st.session_state["panel-choice"] == "step" else 350

@@ -1,15 +1,17 @@
 """The panel for adding, removing and adjusting runners. Its controls come from each rule's fields."""
 
-from typing import Any
+from functools import partial
 
 import streamlit as st
 
 from downslope.editing import with_new_runner
 from downslope.i18n import _
-from downslope.optimizers import OPTIMIZERS, in_symbols, knobs
+from downslope.optimizers import by_family, in_symbols, knobs
+from downslope.pytorch import pytorch_code
 from downslope.races import Race
 from downslope.scene import MAX_RUNNERS, Runner, Scene
 from downslope.ui import visit, widgets
+from downslope.ui.panels import treatment
 
 
 def panel(race: Race) -> None:
@@ -20,15 +22,26 @@ def panel(race: Race) -> None:
         _copy_and_remove(scene, index)
     runner = scene.runners[index]
     widgets.caption(_(runner.kind.idea))
-    _hyperparameters(runner, index)
+    key = f"runner-{index}"
+    change = partial(setter, index)
+    hyperparameters(runner, key, change)
     with st.expander(_("Update rule")):
         st.latex(in_symbols(runner.rule))
-    with st.expander(_("Gradient")):
-        widgets.number(_("Clip its norm at"), f"runner-{index}-clip", runner.clip, setter(index, "clip"),
-                       placeholder=_("off"))  # fmt: skip
-    with st.expander(_("Name and colour")):
-        widgets.bound(st.text_input, _("Name"), f"runner-{index}-label", runner.label, setter(index, "label"))
-        widgets.bound(st.color_picker, _("Colour"), f"runner-{index}-color", runner.color, setter(index, "color"))
+        if code := pytorch_code(runner, scene.steps):
+            st.code(code, wrap_lines=True)
+    if runner.has_rate and (section := widgets.section(_("Schedule"), "schedule")):
+        with section:
+            treatment.schedule(runner, key, change)
+    if runner.kind.follows_gradient and (section := widgets.section(_("Noise, clipping and decay"), "gradient")):
+        with section:
+            treatment.gradient(runner, key, change, scene.terrain.axes)
+    if section := widgets.section(_("Polyak averaging"), "averaging"):
+        with section:
+            treatment.averaging(runner, key, change)
+    if section := widgets.section(_("Name and colour"), "looks"):
+        with section:
+            widgets.bound(st.text_input, _("Name"), f"{key}-label", runner.label, change("label"))
+            widgets.bound(st.color_picker, _("Colour"), f"{key}-color", runner.color, change("color"))
 
 
 def pick(scene: Scene) -> int:
@@ -52,16 +65,18 @@ def setter(index: int, field: str) -> widgets.Apply:
 def _add(scene: Scene) -> None:
     def added(s: Scene, name: str) -> Scene:
         grown = with_new_runner(s, name)
-        visit.get().picked = len(s.runners)
+        visit.get().picked, st.session_state["add"] = len(s.runners), False
         return grown
 
-    titles = {name: _(kind.title) for name, kind in OPTIMIZERS.items()}
     is_full = len(scene.runners) == MAX_RUNNERS
-    prompt = _("A race takes up to {limit} runners").format(limit=MAX_RUNNERS) if is_full else _("Add an optimizer")
-    widgets.bound(
-        st.selectbox, _("Add an optimizer"), "add", None, added, options=list(titles), format_func=titles.get,
-        index=None, placeholder=prompt, disabled=is_full, icon=":material/add:", label_visibility="collapsed",
-    )  # fmt: skip
+    title = _("A race takes up to {limit} runners").format(limit=MAX_RUNNERS) if is_full else _("Add an optimizer")
+    menu = st.popover(title, icon=":material/add:", width="stretch", disabled=is_full, key="add", on_change="rerun")
+    for number, (family, kinds) in enumerate(by_family().items() if menu.open else []):
+        titles = {kind.name: _(kind.title) for kind in kinds}
+        with menu:
+            widgets.bound(
+                st.pills, _(family), f"add-{number}", None, added, options=list(titles), format_func=titles.get
+            )
 
 
 def _copy_and_remove(scene: Scene, index: int) -> None:
@@ -79,11 +94,10 @@ def _copy_and_remove(scene: Scene, index: int) -> None:
     widgets.action(_("Remove"), "remove", removed, disabled=len(scene.runners) == 1)
 
 
-def _hyperparameters(runner: Runner, index: int) -> None:
+def hyperparameters(runner: Runner, key: str, change: treatment.Setter) -> None:
     for name, knob in knobs(runner.kind).items():
-        value: Any = getattr(runner, name)
-        key = f"runner-{index}-{name}"
+        value = getattr(runner, name)
         if knob.scale == "switch":
-            widgets.bound(st.toggle, _(knob.title), key, value, setter(index, name))
+            widgets.bound(st.toggle, _(knob.title), f"{key}-{name}", value, change(name))
         else:
-            widgets.dial(f"{_(knob.title)} ({name})", key, value, knob.usual, knob.scale, setter(index, name))
+            widgets.dial(f"{_(knob.title)} ({name})", f"{key}-{name}", value, knob.usual, knob.scale, change(name))

@@ -22,9 +22,11 @@ def panel(race: Race) -> None:
     _formula(scene)
     _dials(scene)
     _start_and_steps(scene)
-    with st.expander(_("Domain and goal")):
-        _domain(scene)
-        _goal(scene)
+    if section := widgets.section(_("Domain, goal and seed"), "domain"):
+        with section:
+            _domain(scene)
+            _goal(scene)
+            widgets.number(_("Seed, for all that is random"), "seed", scene.seed, lambda s, seed: s.but(seed=seed))
 
 
 def _formula(scene: Scene) -> None:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from downslope.costs import COSTS
 from downslope.i18n import _
 from downslope.races import Race
 from downslope.ui import widgets
@@ -16,6 +17,12 @@ def panel(race: Race) -> None:
         widgets.choice(_("Picture"), "mode", view.mode, modes, setter("mode"))
         widgets.choice(_("Colours of the surface"), "look", view.look, looks, setter("look"))
         widgets.bound(st.toggle, _("Same scale on both axes"), "equal-axes", view.equal_axes, setter("equal_axes"))
+        widgets.bound(st.toggle, _("Gradient field"), "field", view.field, setter("field"))
+    costs = {name: _(title) for name, title in COSTS.items()}
+    widgets.bound(
+        st.selectbox, _("Count in"), "cost", view.cost, setter("cost"), options=list(costs), format_func=costs.get
+    )
+    widgets.bound(st.toggle, _("Log scale for that count"), "log-time", view.log_time, setter("log_time"))
     widgets.choice(_("Animation"), "animation", view.animation, animations, setter("animation"))
     widgets.caption(_("Light and dark follow your system. The ⋮ menu at the top right changes that."))
 

@@ -1,0 +1,68 @@
+"""Every step of a run laid open. It is recorded only when someone looks."""
+
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from downslope.engine.loop import Run, Walk
+from downslope.engine.traces import trace_of
+from downslope.optimizers import Array, Optimizer, State, Step
+
+
+@dataclass(frozen=True)
+class Anatomy:
+    t: int
+    rule: Optimizer  # with this step's rate, if there is a schedule
+    before: Array
+    state: State
+    step: Step
+    after: Array
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """For the placeholders in the rule's lines."""
+        old = {f"old_{name}": value for name, value in self.state.items()}
+        settings = {field.name: getattr(self.rule, field.name) for field in fields(self.rule)}
+        place = {"t": self.t, "old_p": self.before, "p": self.after}
+        return {**old, **self.step.state, **(self.step.terms or {}), **settings, **place}
+
+    @property
+    def events(self) -> list[str]:
+        return [sentence for sentence, happened in (self.step.events or {}).items() if happened]
+
+
+@lru_cache(maxsize=4)
+@np.errstate(all="ignore")
+def anatomy_of(run: Run) -> list[Anatomy]:
+    """Entry k is the step from point k to point k + 1."""
+    walk, steps = Walk(run, run.origin), list[Anatomy]()
+    for t, (p, step) in zip(range(1, trace_of(run).steps + 1), walk, strict=False):
+        before, state = (steps[-1].after, steps[-1].step.state) if steps else (walk.start, walk.first_state)
+        steps.append(Anatomy(t, walk.rule, before, state, step, p))
+    return steps
+
+
+@dataclass(frozen=True)
+class Curvature:
+    """The Hessian at a point, as its eigenvalues (lowest first) and eigenvectors (as columns)."""
+
+    eigenvalues: Array
+    eigenvectors: Array
+
+    @staticmethod
+    @np.errstate(all="ignore")
+    def at(run: Run, p: Array) -> "Curvature | None":
+        hessian = run.surface.loss.hess(p)
+        return Curvature(*np.linalg.eigh(hessian)) if np.isfinite(hessian).all() else None
+
+    @property
+    def condition(self) -> float:
+        sizes = np.abs(self.eigenvalues)
+        return float(sizes.max()) / float(sizes.min()) if sizes.min() else np.inf
+
+    @property
+    def stable_rate(self) -> float:
+        """Above 2/λ gradient descent overshoots by more than it gains."""
+        return 2 / float(self.eigenvalues[-1]) if self.eigenvalues[-1] > 0 else np.inf

@@ -1,0 +1,34 @@
+"""Seeded random draws. They depend on the seed alone, so runners with equal settings get equal luck."""
+
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+
+import numpy as np
+
+from downslope.optimizers import Array
+
+_BLOCK = 64
+
+
+class Stream(IntEnum):
+    """Each use of chance has its own stream, so that turning one on does not disturb another."""
+
+    NOISE = 0
+    PROPOSALS = 1
+    COINS = 2
+    BATCHES = 3
+    WEIGHTS = 4
+    STARTS = 5
+
+
+def generator(seed: int, stream: Stream) -> np.random.Generator:
+    return np.random.default_rng([seed, stream])
+
+
+def draws(seeds: Sequence[int], stream: Stream, shape: tuple[int, ...], batched: bool) -> Iterator[Array]:
+    """One array of `shape` for each step. In a batch it has a last axis: one column for each seed."""
+    generators = [generator(seed, stream) for seed in seeds]
+    size = (_BLOCK, *shape)
+    while True:
+        blocks = [each.random(size) if stream == Stream.COINS else each.standard_normal(size) for each in generators]
+        yield from np.stack(blocks, axis=-1) if batched else blocks[0]

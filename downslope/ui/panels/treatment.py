@@ -1,0 +1,63 @@
+"""A runner's settings beyond its rule. Each is offered only where it makes sense."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from downslope.i18n import _
+from downslope.optimizers import knobs
+from downslope.scene import Runner
+from downslope.schedules import SCHEDULES
+from downslope.ui import widgets
+
+Setter = Callable[[str], widgets.Apply]  # for a field of the runner
+
+
+def schedule(runner: Runner, key: str, setter: Setter) -> None:
+    current = runner.schedule
+    titles = {"": _("None")} | {name: _(kind.title) for name, kind in SCHEDULES.items()}
+    widgets.bound(
+        st.selectbox, _("Schedule"), f"{key}-schedule", current.name if current else "",
+        lambda scene, name: setter("schedule")(scene, name or None), options=list(titles), format_func=titles.get,
+    )  # fmt: skip
+    if current:
+
+        def change(name: str) -> widgets.Apply:
+            return lambda scene, value: setter("schedule")(scene, current.but(**{name: value}))
+
+        for name, knob in reversed(knobs(SCHEDULES[current.name]).items()):
+            widgets.dial(
+                _(knob.title), f"{key}-schedule-{name}", current.settings[name], knob.usual, knob.scale, change(name)
+            )
+
+
+def gradient(runner: Runner, key: str, setter: Setter, axes: tuple[str, ...]) -> None:
+    def biased(axis: int) -> widgets.Apply:
+        return lambda scene, value: setter("bias")(scene, (*runner.bias[:axis], value, *runner.bias[axis + 1 :]))
+
+    noise: list[Any] = [(_("Noise σ"), runner.noise, setter("noise"))]
+    noise.append((_("Fading as 1/t to the power"), runner.noise_decay, setter("noise_decay")))
+    widgets.numbers(f"{key}-noise", noise)
+    widgets.numbers(
+        f"{key}-bias",
+        [(_("Bias in {axis}").format(axis=name), runner.bias[n], biased(n)) for n, name in enumerate(axes)],
+    )
+    widgets.number(_("Clip at"), f"{key}-clip", runner.clip, setter("clip"), placeholder=_("off"))
+    if runner.clip:
+        titles = {"norm": _("By norm"), "value": _("By value")}
+        widgets.choice(
+            _("Clipping"), f"{key}-clip-by", runner.clip_by, titles, setter("clip_by"), label_visibility="collapsed"
+        )
+    if "weight_decay" not in runner.hyperparameters:
+        widgets.number(_("Weight decay"), f"{key}-weight_decay", runner.weight_decay, setter("weight_decay"))
+
+
+def averaging(runner: Runner, key: str, setter: Setter) -> None:
+    titles = {"": _("None"), "uniform": _("Uniform"), "exponential": _("Exponential")}
+    widgets.choice(_("Also draw the average of its points"), f"{key}-average", runner.average or "", titles,
+                   lambda scene, kind: setter("average")(scene, kind or None))  # fmt: skip
+    if runner.average == "exponential":
+        widgets.dial(
+            _("Decay"), f"{key}-average-decay", runner.average_decay, (0, 0.999), "linear", setter("average_decay")
+        )

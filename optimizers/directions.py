@@ -1,0 +1,167 @@
+"""Methods that differ only in the direction that they hand to the line search."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+
+from .base import N_, OTHERS, Array, Demo, Knob, Paper, State, dot, rival
+from .line_search import MOVE, SEARCH, SLOPE, Flatness, LineSearchMethod
+
+_BOOK = "https://doi.org/10.1007/978-0-387-40065-5"
+_CHANGES = ["$s = $alpha * $d", r"$g = \nabla f\left($p\right)", "$y = $g - $old_g"]
+
+
+@dataclass(frozen=True)
+class SteepestDescent(LineSearchMethod):
+    name = "steepest"
+    title = N_("Steepest descent")
+    idea = N_(
+        "Go straight downhill as far as it pays. There is no rate to tune, but each step undoes part of the last."
+    )
+    paper = Paper("Nocedal and Wright (2006), Numerical Optimization, chapter 3", _BOOK)
+    shines = Demo("plateau", {}, rival("sgd", 0.1), steps=40)
+    fails = Demo("bowl", {}, rival("cg"), start=[-4, 0.2], steps=60)
+
+    def direction(self, state: State, t: int) -> tuple[dict[str, Array], State]:
+        return {N_("gradient"): -state["g"]}, {}
+
+    def rule(self) -> list[str]:
+        return [SLOPE, "$d = -$old_g", SEARCH, MOVE]
+
+
+@dataclass(frozen=True)
+class ConjugateGradient(LineSearchMethod):
+    """Polak–Ribière+, which starts afresh whenever β would be negative or the direction uphill."""
+
+    name = "cg"
+    title = N_("Conjugate gradient")
+    idea = N_("Mix in the last direction, just so that the new step does not spoil the last one's progress.")
+    paper = Paper("Nocedal and Wright (2006), Numerical Optimization, chapter 5", _BOOK)
+    shines = Demo("bowl", {}, rival("steepest"), start=[-4, 0.2], steps=60)
+    fails = Demo("crease", {}, rival("adagrad", 0.5))
+
+    def memory(self, p: Array) -> State:
+        return {"d": np.zeros_like(p), "beta": np.zeros_like(p[0])}
+
+    def direction(self, state: State, t: int) -> tuple[dict[str, Array], State]:
+        return {N_("gradient"): -state["g"], N_("last direction"): state["beta"] * state["d"]}, {}
+
+    def learn(self, state: State, d: Array, s: Array, y: Array) -> State:
+        g = state["g"] + y
+        beta = np.fmax(0, dot(g, y) / dot(state["g"], state["g"]))
+        return {"d": d, "beta": np.where(dot(g, beta * d - g) < 0, beta, 0)}
+
+    def rule(self) -> list[str]:
+        beta = r"$beta = \max\left(0, \frac{$g^\top $y}{$old_g^\top $old_g}\right)"
+        return [SLOPE, "$d = -$old_g + $old_beta * $old_d", SEARCH, MOVE, *_CHANGES[1:], beta]
+
+
+@dataclass(frozen=True)
+class QuasiNewton(LineSearchMethod):
+    c2: Flatness = 0.9
+
+    def first_guess(self, state: State, d: Array, slope: Array) -> Array:
+        """Near a minimum the whole step is right."""
+        return np.minimum(1, super().first_guess(state, d, slope))
+
+    @staticmethod
+    def trust(s: Array, y: Array) -> Array:
+        """ρ = 1/(y·s), or 0 to ignore a step that showed no upward curvature."""
+        return np.where(dot(y, s) > 1e-10 * np.sqrt(dot(y, y) * dot(s, s)) + 1e-280, 1 / dot(y, s), 0)
+
+
+@dataclass(frozen=True)
+class BFGS(QuasiNewton):
+    name = "bfgs"
+    title = "BFGS"
+    fits_networks = False
+    idea = N_("Learn the inverse Hessian from how the gradient changes, and take Newton's step with that.")
+    paper = Paper("Nocedal and Wright (2006), Numerical Optimization, chapter 6", _BOOK)
+    shines = Demo("rosenbrock", {}, rival("steepest"), steps=100)
+    fails = Demo("styblinski-tang", {}, rival("momentum", 0.005))
+
+    def memory(self, p: Array) -> State:
+        return {"M": np.multiply.outer(np.eye(len(p)), np.ones_like(p[0]))}
+
+    def direction(self, state: State, t: int) -> tuple[dict[str, Array], State]:
+        return {N_("quasi-Newton step"): -(state["M"] * state["g"]).sum(axis=1)}, {}
+
+    def learn(self, state: State, d: Array, s: Array, y: Array) -> State:
+        old, rho = state["M"], self.trust(s, y)
+        u = (old * y).sum(axis=1)
+        new = old - rho * (s[:, None] * u + u[:, None] * s) + rho * (rho * dot(y, u) + 1) * s[:, None] * s
+        return {"M": np.where(s.any(axis=0), new, self.memory(s)["M"]), "rho": rho, "u": u}
+
+    def rule(self) -> list[str]:
+        return [
+            SLOPE, "$d = -$old_M $old_g", SEARCH, MOVE, *_CHANGES,
+            r"$rho = 1 / \left($y^\top $s\right)", "$u = $old_M $y",
+            r"$M = $old_M - $rho * \left($s $u^\top + $u $s^\top\right)"
+            r" + $rho * \left($rho * $y^\top $u + 1\right) $s $s^\top",
+        ]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class LBFGS(QuasiNewton):
+    """The two-loop recursion applies BFGS's matrix to the gradient without ever forming it."""
+
+    name = "lbfgs"
+    title = "L-BFGS"
+    idea = N_("BFGS from the last few steps alone, with no matrix, so it fits problems of any size.")
+    paper = Paper("Nocedal and Wright (2006), Numerical Optimization, chapter 7", _BOOK)
+    shines = Demo("rosenbrock", {}, rival("adam", 0.05), steps=100)
+    fails = Demo("ackley", {}, rival("adam", 0.5))
+
+    history_size: Annotated[int, Knob(N_("Steps remembered"), "m", (1, 100), (1, 20), "count")] = 10
+
+    def memory(self, p: Array) -> State:
+        return {"pairs": [], "gamma": np.ones_like(p[0])}
+
+    def first_guess(self, state: State, d: Array, slope: Array) -> Array:
+        return np.where(state["gain"] > 0, 1, super().first_guess(state, d, slope))
+
+    def direction(self, state: State, t: int) -> tuple[dict[str, Array], State]:
+        q, shares = state["g"], []
+        for s, y, rho in reversed(state["pairs"]):
+            shares.append(rho * dot(s, q))
+            q = q - shares[-1] * y
+        r = state["gamma"] * q
+        for (s, y, rho), share in zip(state["pairs"], reversed(shares), strict=True):
+            r = r + (share - rho * dot(y, r)) * s
+        plain = -state["gamma"] * state["g"]
+        return {N_("scaled gradient"): plain, N_("from memory"): -r - plain}, {"c": -r - plain}
+
+    def learn(self, state: State, d: Array, s: Array, y: Array) -> State:
+        has_moved, rho = s.any(axis=0), self.trust(s, y)
+        pairs = [(*pair[:2], pair[2] * has_moved) for pair in state["pairs"]] + [(s, y, rho)]
+        gamma = np.where(rho > 0, dot(s, y) / dot(y, y), np.where(has_moved, state["gamma"], 1))
+        return {"pairs": pairs[-self.history_size :], "gamma": gamma}
+
+    def rule(self) -> list[str]:
+        memory = r"$c = \text{two-loop}\left($old_g;\ s_i, y_i,\ i \ge $t - $history_size\right)"
+        gamma = r"$gamma = \frac{$s^\top $y}{$y^\top $y}"
+        return [SLOPE, memory, "$d = -$old_gamma * $old_g + $c", SEARCH, MOVE, *_CHANGES, gamma]
+
+    def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
+        return "LBFGS", {"history_size": self.history_size, "line_search_fn": "strong_wolfe"}
+
+
+@dataclass(frozen=True)
+class CoordinateDescent(LineSearchMethod):
+    name = "coordinate"
+    title = N_("Coordinate descent")
+    family = OTHERS
+    fits_networks = False
+    idea = N_("Minimise along one axis at a time. It is quick when the variables do not interact.")
+    paper = Paper("Wright (2015), Coordinate Descent Algorithms", "https://arxiv.org/abs/1502.04759")
+    shines = Demo("bowl", {}, rival("steepest"), start=[-4, 0.2], steps=60)
+    fails = Demo({"name": "bowl", "condition": 100, "rotation": 45}, {}, rival("cg"), steps=60)
+
+    def direction(self, state: State, t: int) -> tuple[dict[str, Array], State]:
+        axis = np.zeros_like(state["g"])
+        axis[(t - 1) % len(axis)] = 1
+        return {N_("along one axis"): -axis * state["g"]}, {"e": axis}
+
+    def rule(self) -> list[str]:
+        return [SLOPE, "$d = -$e * $old_g", SEARCH, MOVE]

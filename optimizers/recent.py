@@ -1,0 +1,170 @@
+"""Rules from 2023 that PyTorch does not ship. Each follows Optax."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from .adam import MEAN, MEAN_CORRECTED, Beta1, Beta2
+from .adam_relatives import WeightDecay
+from .base import (
+    GRADIENT,
+    N_,
+    RECENT,
+    Array,
+    Demo,
+    Epsilon,
+    Knob,
+    Number,
+    Objective,
+    Optimizer,
+    Paper,
+    Rate,
+    State,
+    Step,
+    dot,
+    rival,
+)
+
+
+@dataclass(frozen=True)
+class Lion(Optimizer):
+    name = "lion"
+    title = "Lion"
+    family = RECENT
+    idea = N_("Move every coordinate by exactly the rate, in the direction of the smoothed gradient's sign.")
+    paper = Paper(
+        "Chen and others (2023), Symbolic Discovery of Optimization Algorithms", "https://arxiv.org/abs/2302.06675"
+    )
+    shines = Demo("plateau", {"lr": 0.05}, rival("momentum", 0.1))
+    fails = Demo("bowl", {"lr": 0.3}, rival("adam", 0.3), goal={"radius": 0.005})
+
+    lr: Rate = 0.0001
+    beta1: Beta1 = 0.9
+    beta2: Annotated[Number, Knob(N_("Decay of the memory"), r"\beta_2", (0, 1), (0, 0.999))] = 0.99
+    weight_decay: WeightDecay = 0.001
+
+    def init(self, f: Objective, p: Array) -> State:
+        return {"m": np.zeros_like(p)}
+
+    def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
+        g = f.grad(p)
+        c = self.beta1 * state["m"] + (1 - self.beta1) * g
+        m = self.beta2 * state["m"] + (1 - self.beta2) * g
+        vectors = {N_("weight decay"): -self.lr * self.weight_decay * p, N_("sign"): -self.lr * np.sign(c)}
+        return Step(vectors, {"m": m}, {"g": g, "c": c})
+
+    def rule(self) -> list[str]:
+        return [
+            GRADIENT,
+            "$c = $beta1 * $old_m + (1 - $beta1) * $g",
+            r"$p = (1 - $lr * $weight_decay) * $old_p - $lr * \operatorname{sign}\left($c\right)",
+            "$m = $beta2 * $old_m + (1 - $beta2) * $g",
+        ]
+
+
+@dataclass(frozen=True)
+class Prodigy(Optimizer):
+    """`d` estimates the distance from the start to the minimum, and can only grow. Leave `lr` at 1."""
+
+    name = "prodigy"
+    title = "Prodigy"
+    family = RECENT
+    idea = N_("Adam that finds its own rate, by estimating how far away the minimum is.")
+    paper = Paper(
+        "Mishchenko and Defazio (2024), Prodigy: An Expeditiously Adaptive Parameter-Free Learner",
+        "https://arxiv.org/abs/2306.06101",
+    )
+    shines = Demo("bowl", {}, rival("adam", 0.001))
+    fails = Demo("plateau", {}, rival("adam", 0.3))
+
+    lr: Rate = 1.0
+    beta1: Beta1 = 0.9
+    beta2: Beta2 = 0.999
+    eps: Epsilon = 1e-8
+    estim_lr0: Annotated[Number, Knob(N_("First estimate"), "d_0", (1e-30, 1e9), (1e-8, 1), "log")] = 1e-6
+    estim_lr_coef: Annotated[Number, Knob(N_("Factor on the estimate"), "c", (0, 1e9), (0.1, 10), "log")] = 1.0
+    weight_decay: WeightDecay = 0.0
+
+    def init(self, f: Objective, p: Array) -> State:
+        zeros = np.zeros_like(p)
+        return {"m": zeros, "v": zeros, "s": zeros, "r": 0.0, "d": self.estim_lr0, "start": p}
+
+    def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
+        g, old_d, beta3 = f.grad(p), state["d"], np.sqrt(self.beta2)
+        gamma = self.lr * old_d * np.sqrt(1 - self.beta2**t) / (1 - self.beta1**t)
+        m = self.beta1 * state["m"] + (1 - self.beta1) * old_d * g
+        v = self.beta2 * state["v"] + (1 - self.beta2) * (old_d * g) ** 2
+        weight, back = gamma * old_d / self.estim_lr0, state["start"] - p
+        s = beta3 * state["s"] + weight * g
+        r = beta3 * state["r"] + weight * dot(g, back)
+        d = np.fmax(old_d, self.estim_lr_coef * r / np.abs(s).sum(axis=0))  # fmax passes over 0/0
+        scale = gamma / (np.sqrt(v) + d * self.eps)
+        vectors = {N_("weight decay"): -gamma * self.weight_decay * p, N_("scaled mean gradient"): -scale * m}
+        terms = {"g": g, "gamma": gamma, "w": weight, "b": back, "rate": scale * old_d}
+        return Step(vectors, {"m": m, "v": v, "s": s, "r": r, "d": d, "start": state["start"]}, terms)
+
+    def rule(self) -> list[str]:
+        return [
+            GRADIENT,
+            r"$gamma = $lr * $old_d * \frac{\sqrt{1 - $beta2^{$t}}}{1 - $beta1^{$t}}",
+            "$m = $beta1 * $old_m + (1 - $beta1) * $old_d * $g",
+            r"$v = $beta2 * $old_v + (1 - $beta2) * \left($old_d * $g\right)^2",
+            r"$w = $gamma * $old_d / $estim_lr0",
+            r"$b = \theta_0 - $at",
+            r"$s = \sqrt{$beta2} * $old_s + $w * $g",
+            r"$r = \sqrt{$beta2} * $old_r + $w * $g^\top $b",
+            r"$d = \max\left($old_d, \frac{$estim_lr_coef * $r}{\left\|$s\right\|_1}\right)",
+            r"$p = (1 - $gamma * $weight_decay) * $old_p - \frac{$gamma * $m}{\sqrt{$v} + $d * $eps}",
+        ]
+
+
+@dataclass(frozen=True)
+class Sophia(Optimizer):
+    """The paper estimates the Hessian's diagonal by sampling. On a surface the exact one is at hand."""
+
+    name = "sophia"
+    title = "Sophia"
+    family = RECENT
+    fits_networks = False
+    idea = N_("Divide the mean gradient by the curvature, and cap each step. Here the Hessian's diagonal is exact.")
+    paper = Paper(
+        "Liu and others (2024), Sophia: A Scalable Stochastic Second-order Optimizer for Language Model Pre-training",
+        "https://arxiv.org/abs/2305.14342",
+    )
+    shines = Demo("plateau", {"lr": 0.05, "beta1": 0.5}, rival("sgd", 0.1))
+    fails = Demo({"name": "bowl", "condition": 100, "rotation": 45}, {"lr": 0.01}, rival("momentum", 0.015))
+
+    lr: Rate = 0.0001
+    beta1: Beta1 = 0.965
+    beta2: Annotated[Number, Knob(N_("Decay of the curvature"), r"\beta_2", (0, 1), (0, 0.999))] = 0.99
+    eps: Epsilon = 1e-8
+    weight_decay: WeightDecay = 0.0001
+    gamma: Annotated[Number, Knob(N_("Factor on the curvature"), r"\gamma", (0, 1e9), (1e-3, 100), "log")] = 0.01
+    clip_threshold: Annotated[Number, Knob(N_("Cap"), r"\rho", (0, 1e9), (0.01, 100), "log")] = 1.0
+    update_interval: Annotated[int, Knob(N_("Steps between Hessians"), "k", (1, 20_000), (1, 30), "count")] = 10
+
+    def init(self, f: Objective, p: Array) -> State:
+        return {"m": np.zeros_like(p), "h": np.zeros_like(p)}
+
+    def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
+        g, h = f.grad(p), state["h"]
+        m = self.beta1 * state["m"] + (1 - self.beta1) * g
+        m_hat = m / (1 - self.beta1**t)
+        curvature = np.maximum(self.gamma * h, self.eps)
+        u = np.clip(m_hat / curvature, -self.clip_threshold, self.clip_threshold)
+        if (t - 1) % self.update_interval == 0:
+            h = self.beta2 * h + (1 - self.beta2) * np.einsum("ii...->i...", f.hess(p))
+        vectors = {N_("weight decay"): -self.lr * self.weight_decay * p, N_("capped step"): -self.lr * u}
+        rate = self.lr / np.maximum(curvature, np.abs(m_hat) / self.clip_threshold)
+        return Step(vectors, {"m": m, "h": h}, {"g": g, "m_hat": m_hat, "u": u, "rate": rate})
+
+    def rule(self) -> list[str]:
+        return [
+            GRADIENT, MEAN, MEAN_CORRECTED,
+            r"$u = \max\left(-$clip_threshold, \min\left($clip_threshold, "
+            r"\frac{$m_hat}{\max\left($gamma * $old_h, $eps\right)}\right)\right)",
+            "$p = (1 - $lr * $weight_decay) * $old_p - $lr * $u",
+            r"$h = \begin{cases} $beta2 * $old_h + (1 - $beta2) * \operatorname{diag} \nabla^2 f($at)"
+            r" & $update_interval \mid $t - 1 \\ $old_h & $update_interval \nmid $t - 1 \end{cases}",
+        ]  # fmt: skip

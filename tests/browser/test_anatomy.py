@@ -1,0 +1,34 @@
+from playwright.sync_api import expect
+
+import downslope
+from downslope.optimizers import OPTIMIZERS, by_family
+from downslope.scene import preset
+
+
+def test_arrows_and_numbers_follow_the_keyboard(app):
+    app.open(preset("radford-beale").with_view(lens=True, field=True)).panel("Step")
+    app.until(lambda: not app.js("player.clock.playing"))
+    app.page.get_by_test_id("scoreboard").get_by_text("RMSprop").click()
+    app.seek(30)
+    for _ in range(3):
+        app.page.keyboard.press("ArrowRight")
+    numbers = app.page.locator(".st-key-step-numbers")
+    expect(numbers).to_contain_text("From step 33 to 34")
+    expect(numbers.locator("annotation")).to_contain_text(
+        f"{downslope.race('radford-beale').traces[5].points[34, 0]:.8g}"
+    )
+    expect(numbers).to_contain_text("Stable limit")
+    expect(app.page.locator(".ds-hint")).to_contain_text("Arrows magnified ×")
+    expect(app.page.locator(".ds-tabs")).to_contain_text("Rate per axis")
+
+
+def test_every_reference_entry_renders_and_links_to_its_race(app):
+    app.page.goto(app.address + "reference")
+    for kind in [kind for family in by_family().values() for kind in family][1:]:
+        app.page.locator("[class*=st-key-family]").get_by_text(kind.title, exact=True).click()
+        expect(app.page.get_by_text(kind.idea)).to_be_visible()
+        app.page.wait_for_selector("[data-test-script-state=notRunning]")
+        assert app.page.locator(".katex-error, [data-testid=stException]").count() == 0
+    app.page.get_by_text("Where it fails").click()
+    app.wait_for_player()
+    assert OPTIMIZERS[app.scene.runners[0].optimizer] is kind
