@@ -1,8 +1,10 @@
 """Watch optimizers race across loss surfaces."""
 
+from downslope.analyses.basins import basins
+from downslope.analyses.sweeps import sweep
 from downslope.engine import Outcome, Trace
 from downslope.errors import SceneError
 from downslope.races import Race, race
 from downslope.scene import Scene
 
-__all__ = ["Outcome", "Race", "Scene", "SceneError", "Trace", "race"]
+__all__ = ["Outcome", "Race", "Scene", "SceneError", "Trace", "basins", "race", "sweep"]

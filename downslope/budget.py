@@ -1,31 +1,72 @@
-"""A time budget for long work, so that one visitor cannot stall a class. The library has none."""
+"""Time budgets and progress for long work, so that one visitor cannot stall a class. The library has neither."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import TypeVar
 
 from downslope.errors import SceneError
 from downslope.i18n import N_
 
-_deadline: ContextVar[tuple[float, float] | None] = ContextVar("deadline", default=None)
+Item = TypeVar("Item")
 
 
 class OverBudget(SceneError):
     pass
 
 
+@dataclass
+class _Work:
+    seconds: float
+    report: Callable[[float], None] | None
+    started: float = field(default_factory=time.monotonic)
+    reported: float = field(default_factory=time.monotonic)
+    span: tuple[float, float] = (0.0, 1.0)  # the part of the whole that is in hand: where it begins, and its size
+
+
+_work: ContextVar[_Work | None] = ContextVar("work", default=None)
+
+
 @contextmanager
-def time_budget(seconds: float) -> Iterator[None]:
-    token = _deadline.set((time.monotonic() + seconds, seconds))
+def time_budget(seconds: float, report: Callable[[float], None] | None = None) -> Iterator[None]:
+    """`report` is told the share done, a few times a second. It may raise, to stop the work."""
+    token = _work.set(_Work(seconds, report))
     try:
         yield
     finally:
-        _deadline.reset(token)
+        _work.reset(token)
 
 
-def check_budget() -> None:
-    """Long loops call this now and then."""
-    if (deadline := _deadline.get()) and time.monotonic() > deadline[0]:
+def has_budget() -> bool:
+    return _work.get() is not None
+
+
+def in_parts(items: Sequence[Item]) -> Iterator[Item]:
+    """Loop over items that are each an equal part of the work in hand."""
+    work = _work.get() or _Work(0, None)
+    begin, size = work.span
+    try:
+        for index, item in enumerate(items):
+            work.span = begin + size * index / len(items), size / len(items)
+            check_budget(0)
+            yield item
+    finally:
+        work.span = begin, size
+
+
+def check_budget(share: float) -> None:
+    """Long loops call this now and then, with how far they have got."""
+    if (work := _work.get()) is None:
+        return
+    now, done = time.monotonic(), work.span[0] + work.span[1] * share
+    elapsed = now - work.started
+    # Give up early on work that plainly will not make it.
+    is_hopeless = work.report and elapsed > work.seconds / 8 and elapsed > 3 * work.seconds * done
+    if elapsed > work.seconds or is_hopeless:
         message = N_("This takes more than the {seconds:g} seconds that the server allows. Use fewer steps or runners.")
-        raise OverBudget(message, seconds=deadline[1])
+        raise OverBudget(message, seconds=work.seconds)
+    if work.report and now - work.reported > 0.2:
+        work.reported = now
+        work.report(min(done, 1))

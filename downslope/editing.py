@@ -29,7 +29,7 @@ def with_working_rate(scene: Scene, runner: Runner) -> Runner:
     farthest, longest_step = np.zeros((2, _RATES.size))
     previous = run.origin[:, None]
 
-    def watch(p: Array) -> None:
+    def watch(t: int, p: Array) -> None:
         nonlocal previous
         np.fmax(farthest, length(p - centre), out=farthest)
         np.fmax(longest_step, length(p - previous), out=longest_step)

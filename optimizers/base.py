@@ -98,6 +98,7 @@ class Optimizer:
     shines: ClassVar[Demo | None] = None
     fails: ClassVar[Demo | None] = None
     fits_networks: ClassVar[bool] = True  # False if it needs a Hessian, or too much for thousands of weights
+    uses_chance: ClassVar[bool] = False
     # False where a line search or plain values steer: noise and clipping make no sense there.
     follows_gradient: ClassVar[bool] = True
 
@@ -125,6 +126,10 @@ class Optimizer:
     def asides(self, f: Objective, p: Array, state: State) -> dict[str, list[Array]]:
         """Arrows to draw beside a step for comparison, each as the points it passes through."""
         return {}
+
+    def stability_limit(self) -> Number | None:
+        """On a quadratic it is stable exactly while rate × largest curvature is below this, where that is known."""
+        return None
 
     @classmethod
     def sized_for(cls, width: float, height: float) -> dict[str, float]:

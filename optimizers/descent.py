@@ -52,6 +52,9 @@ class SGD(Optimizer):
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
         return "SGD", {"lr": self.lr}
 
+    def stability_limit(self) -> Number:
+        return 2
+
 
 @dataclass(frozen=True)
 class Momentum(Optimizer):
@@ -88,6 +91,9 @@ class Momentum(Optimizer):
 
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
         return "SGD", {"lr": self.lr, "momentum": self.momentum}
+
+    def stability_limit(self) -> Number:
+        return 2 * (1 + self.momentum)
 
 
 @dataclass(frozen=True)
@@ -140,6 +146,9 @@ class Nesterov(Momentum):
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
         arguments = {"lr": self.lr, "momentum": self.momentum, "nesterov": bool(self.momentum)}
         return None if self.lookahead else ("SGD", arguments)
+
+    def stability_limit(self) -> Number:
+        return 2 * (1 + self.momentum) / (1 + 2 * self.momentum)
 
     def asides(self, f: Objective, p: Array, state: State) -> dict[str, list[Array]]:
         """Hinton's diagram: from the same place and speed, Momentum measures the slope first and then jumps."""

@@ -94,6 +94,7 @@ class Annealing(Optimizer):
     title = N_("Simulated annealing")
     family = OTHERS
     follows_gradient = fits_networks = False
+    uses_chance = True
     idea = N_(
         "Propose a random move. Take it if it is downhill, and sometimes if it is uphill, less often as it cools."
     )

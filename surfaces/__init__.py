@@ -11,7 +11,8 @@ from .surface import Surface
 SURFACES = {blueprint.name: blueprint for blueprint in TEST_FUNCTIONS}
 
 __all__ = [
-    "SURFACES", "Blueprint", "Box", "CriticalPoint", "Dial", "FormulaError", "Kind", "Loss", "Point", "Surface",
+    "SURFACES", "TEST_FUNCTIONS", "Blueprint", "Box", "CriticalPoint", "Dial", "FormulaError", "Kind", "Loss",
+    "Point", "Surface",
     "critical_points", "diagonal", "first_domain", "first_start", "grid", "inside", "length", "newton_step",
     "plain_name", "read_formula", "settle", "typed_surface",
 ]  # fmt: skip

@@ -23,6 +23,9 @@ class Loss(Protocol):
     def grad(self, p: Array, /) -> Array: ...
     def hess(self, p: Array, /) -> Array: ...
 
+    def is_finite_within(self, limit: float, /) -> bool:
+        """True only if no point with coordinates up to `limit` can give NaN or overflow, so that nobody need look."""
+
 
 class FormulaError(ValueError):
     """A formula that cannot be used. `place` is the index of the typed character at fault."""

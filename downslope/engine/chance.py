@@ -27,8 +27,9 @@ def generator(seed: int, stream: Stream) -> np.random.Generator:
 
 def draws(seeds: Sequence[int], stream: Stream, shape: tuple[int, ...], batched: bool) -> Iterator[Array]:
     """One array of `shape` for each step. In a batch it has a last axis: one column for each seed."""
-    generators = [generator(seed, stream) for seed in seeds]
+    distinct, column = np.unique(seeds, return_inverse=True)
+    generators = [generator(seed, stream) for seed in distinct.tolist()]
     size = (_BLOCK, *shape)
     while True:
         blocks = [each.random(size) if stream == Stream.COINS else each.standard_normal(size) for each in generators]
-        yield from np.stack(blocks, axis=-1) if batched else blocks[0]
+        yield from np.stack(blocks, axis=-1)[..., column] if batched else blocks[0]

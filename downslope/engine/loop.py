@@ -61,6 +61,7 @@ class Walk:
 
     def __iter__(self) -> Iterator[tuple[Array, Step]]:
         f, p = self.f, self.start
+        pause = 32 if p.size < 100 else 1
         state = self.first_state = self.rule.init(f, p)
         for t in range(1, self.run.steps + 1):
             if not f.is_exact:
@@ -72,5 +73,5 @@ class Walk:
                 p = p + vector
             state = step.state
             yield p, step
-            if t % 32 == 0:
-                check_budget()
+            if t % pause == 0:
+                check_budget(t / self.run.steps)

@@ -11,6 +11,7 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 from downslope.errors import SceneError, shortened
 from downslope.i18n import N_
 from downslope.palette import COLORS
+from downslope.scene.compare import Compare
 from downslope.scene.ground import Ground, build_surface
 from downslope.scene.runner import Runner
 from downslope.scene.validation import Coordinate, Model, Real, Whole
@@ -55,6 +56,7 @@ class Scene(Model):
     goal: Goal = _from_surface()
     runners: tuple[Runner, ...]
     view: View = View()
+    compare: Compare = Compare()
 
     @model_validator(mode="before")
     @classmethod

@@ -117,6 +117,13 @@ class Runner(Model):
         return bool(self.clip or self.noise or any(self.bias) or self.added_decay)
 
     @property
+    def is_random(self) -> bool:
+        return bool(self.noise) or self.kind.uses_chance
+
+    def for_test_functions(self) -> Self:
+        return self
+
+    @property
     def rule(self) -> Optimizer:
         return self.kind(**self.hyperparameters)
 

@@ -27,8 +27,12 @@ def picker(scene: Scene) -> None:
     st.space("stretch")
 
 
-def headline(scene: Scene) -> None:
+def formula(scene: Scene) -> None:
     st.latex(rf"\textstyle {scene.terrain.latex}", width="content")
+
+
+def headline(scene: Scene) -> None:
+    formula(scene)
     if name := _matching(scene):
         widgets.caption(_(PRESETS[name].caption))
 
@@ -37,6 +41,6 @@ def _matching(scene: Scene) -> str | None:
     """The preset that this scene is, however it is looked at."""
     for name, entry in PRESETS.items():
         is_candidate = entry.scene["surface"].get("name") == scene.surface.name  # spares building the others
-        if is_candidate and preset(name).model_copy(update={"view": scene.view}) == scene:
+        if is_candidate and preset(name).model_copy(update={"view": scene.view, "compare": scene.compare}) == scene:
             return name
     return None

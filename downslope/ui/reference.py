@@ -37,13 +37,12 @@ def entry(kind: type[Optimizer]) -> None:
                 _demo(title, kind, demo)
     st.latex(in_symbols(kind()))
     st.caption(_("θ is the point, g the gradient and t the step. Products of vectors act on each coordinate."))
-    st.table([
-        {
-            _("Hyperparameter"): _(knob.title), _("Field"): f"`{name}`",
-            _("Symbol"): f"${knob.symbol}$" if knob.symbol else "", _("Default"): f"`{str(getattr(kind, name)).lower()}`",
-        }
-        for name, knob in knobs(kind).items()
-    ], border="horizontal")  # fmt: skip
+    rows = [[_("Hyperparameter"), _("Field"), _("Symbol"), _("Default")], ["---"] * 4]
+    for name, knob in knobs(kind).items():
+        rows.append(
+            [_(knob.title), f"`{name}`", knob.symbol and f"${knob.symbol}$", f"`{getattr(kind, name)}`".lower()]
+        )
+    st.markdown("\n".join(f"| {' | '.join(row)} |" for row in rows))
     if code := pytorch_code(Runner.checked(kind.name), 1):
         st.code(code, wrap_lines=True)
 

@@ -17,10 +17,11 @@ _is_running: ContextVar[bool] = ContextVar("is_running", default=False)
 def run() -> None:
     st.set_page_config(page_title="Downslope", page_icon=_LOGO, layout="wide")
     st.html(f"<style>{_STYLES}</style>")
-    st.logo(_LOGO)
+    st.logo(str(_HERE / "wordmark.svg"))
     pages = [
         st.Page("pages/race.py", title=_("Race"), url_path="home", default=True),
         st.Page("pages/race.py", title=_("Race"), url_path="race", visibility="hidden"),
+        st.Page("pages/compare.py", title=_("Compare")),
         st.Page("pages/reference.py", title=_("Reference")),
     ]
     token = _is_running.set(True)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from downslope.figures.animation import animated_figure
 from downslope.figures.theme import DARK, LIGHT
-from downslope.player.show import race_board, race_show
+from downslope.player.show import Show, race_board, race_show
 from downslope.races import Race
 from downslope.scene import Scene
 from downslope.ui import component, visit
@@ -24,7 +24,12 @@ def show(race: Race) -> None:
     panel = st.session_state.get("panel-choice")
     picked = state.picked if panel in ("runners", "step") else None
     inspected = state.picked if panel == "step" or race.scene.view.anatomy is not None else None
-    data = race_show(race.scene, race.traces, inspected, state.playhead) | {
+    mount(race_show(race.scene, race.traces, inspected, state.playhead), picked)
+
+
+def mount(data: Show, picked: int | None = None) -> None:
+    state = visit.get()
+    data = data | {
         "epoch": state.epoch,
         "ack": state.ack,
         "picked": picked,

@@ -32,6 +32,7 @@ class Visit:
     problems: dict[str, Problem] = field(default_factory=dict)
     address: str | None = None  # the `scene` parameter as last read or written
     holds_address: bool = False  # a broken link stays for the visitor to see; a drag is written when it ends
+    is_bound_for_race: bool = False
     ack: str = ""
     picked: int = 0
     playhead: int = 0  # known only while a step is laid open
@@ -61,6 +62,10 @@ class Visit:
         for solved in (key, PAGE):
             self.problems.pop(solved, None)
 
+    def open_in_race(self, change: Callable[[Scene], Scene]) -> None:
+        self.attempt(PAGE, change, anew=True)
+        self.is_bound_for_race = PAGE not in self.problems
+
 
 def get() -> Visit:
     if "visit" not in st.session_state:
@@ -72,6 +77,9 @@ def get() -> Visit:
 def current_race() -> Race:
     """Follow the address bar if it has changed, and run the scene."""
     visit = get()
+    if visit.is_bound_for_race:
+        visit.is_bound_for_race = False
+        st.switch_page("pages/race.py")
     linked = st.query_params.get("scene")
     if linked is not None and linked != visit.address:
         visit.address = linked

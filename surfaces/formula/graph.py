@@ -83,6 +83,26 @@ class Graph:
         labels = (self.entries[node].label for node in self.needed_for([output]))
         return [label for label in labels if isinstance(label, str)]
 
+    def bound(self, output: Node, limit: float) -> float:
+        """A crude ceiling on the size of a node while the symbols stay within `limit`. Infinity if unsure."""
+        sizes: dict[Node, float] = {}
+        for node in self.needed_for([output]):
+            operation, inputs, label = self.entries[node]
+            parts = [sizes[each] for each in inputs]
+            if label is not None:
+                sizes[node] = limit if isinstance(label, str) else abs(label)
+            elif operation in ("add", "sub", "neg", "abs", "max", "min", "relu", "softplus"):
+                sizes[node] = sum(parts) + 1
+            elif operation in ("sin", "cos", "tanh", "sigmoid", "sign"):
+                sizes[node] = 1
+            elif operation == "div" and (divisor := self.constant(inputs[1])):
+                sizes[node] = parts[0] / abs(divisor)
+            else:
+                sizes[node] = parts[0] * parts[1] if operation == "mul" else np.inf
+            if not sizes[node] < 1e300:
+                return np.inf
+        return sizes[output]
+
     def with_values(self, output: Node, values: Mapping[str, float]) -> tuple["Graph", Node]:
         """A copy in which some symbols are numbers, and all that is constant is worked out."""
         copy, copies = Graph(), dict[Node, Node]()

@@ -1,6 +1,7 @@
 """Evaluates a graph in float64, for one point or a batch. No text is ever executed."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -69,6 +70,7 @@ class FormulaLoss:
         self._value = Tape(graph, [output], variables)
         self._hessian = Tape(graph, hessian, variables)
         self.grad = Tape(graph, gradient, variables).run
+        self.is_finite_within = cache(lambda limit: graph.bound(output, limit) < np.inf)
 
     def value(self, p: Array) -> Array:
         value: Array = self._value.run(p)[0]

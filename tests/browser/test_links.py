@@ -18,7 +18,7 @@ def test_a_link_as_the_first_request_to_a_cold_server(visitor, path):
         assert app.js("[...player.show.runners[0].x]") == downslope.race(scene).traces[0].points[:, 0].tolist()
         assert app.scene == scene
         assert app.page.get_by_role("dialog").count() == 0
-        expect(app.page.get_by_test_id("stHeaderLogo")).to_be_visible()
+        expect(app.page.get_by_test_id("stHeader")).to_contain_text("Reference")
 
 
 def test_a_broken_link_is_explained_and_left_in_the_address_bar(app):

@@ -34,7 +34,7 @@ export function drawDiagram(pen, trails, style, diagram, magnify) {
   const [centre, stretch] = [trails.place(origin[0], origin[1]), trails.stretch()];
   const offset = (/** @type {number[]} */ point) => point.map((value, n) => (value - origin[n]) * stretch[n]);
   const reach = Math.max(...[...arrows, ...probes].flatMap(({ points }) => points.map((p) => Math.hypot(...offset(p)))), 0);
-  const factor = magnify ?? roundFactor((0.3 * trails.projection.area.height) / reach);
+  const factor = magnify ?? roundFactor((0.4 * trails.projection.area.height) / reach);
   const place = (/** @type {number[]} */ point) => offset(point).map((value, n) => centre[n] + factor * value);
   const labels = new Labels(pen, style);
   pen.globalAlpha = 1;
@@ -53,7 +53,7 @@ export function drawDiagram(pen, trails, style, diagram, magnify) {
     const path = points.map(place);
     path.slice(1).forEach((to, i) => arrow(pen, path[i], to, color, (role === "part" ? 3 : 1.6) * style.weight, role === "part" ? [] : [6, 4]));
     const [from, to] = path.slice(-2);
-    if (to && String(from) !== String(to)) labels.add(name, from.map((value, n) => (value + to[n]) / 2), color);
+    if (to && String(from) !== String(to)) labels.add(name, from.map((value, n) => (value + to[n]) / 2), color, role === "part" ? 20 : -8);
   }
   for (const { name, points, closed } of probes) {
     const spots = points.map(place);
@@ -113,7 +113,7 @@ function scaledTo(vector, size) {
   return vector.map((value) => (value * size) / Math.hypot(...vector));
 }
 
-/** Words beside points, moved down until they are clear of each other. */
+/** Words beside points, moved until they are clear of each other. */
 class Labels {
   /** @type {{text: string, x: number, y: number, width: number, color: string}[]} */ #placed = [];
 
@@ -125,12 +125,13 @@ class Labels {
     pen.font = `600 ${13.5 * style.weight}px "Source Sans", Helvetica, Arial, sans-serif`;
   }
 
-  /** @param {string} text @param {number[]} at @param {string} color */
-  add(text, [x, y], color) {
-    const label = { text, x: x + 9, y: y - 7, width: this.pen.measureText(text).width, color };
+  /** @param {string} text @param {number[]} at @param {string} color @param {number} [below] Centre it this far below the point. */
+  add(text, [x, y], color, below) {
+    const { width } = this.pen.measureText(text);
+    const label = { text, x: below ? x - width / 2 : x + 9, y: y + (below ?? 4) * this.style.weight, width, color };
     const overlaps = (/** @type {typeof label} */ other) =>
       Math.abs(other.y - label.y) < this.height && label.x < other.x + other.width && other.x < label.x + label.width;
-    for (let tries = 0; tries < 30 && this.#placed.some(overlaps); tries++) label.y += 4;
+    for (let tries = 0; tries < 30 && this.#placed.some(overlaps); tries++) label.y += (below ?? 1) < 0 ? -4 : 4;
     this.#placed.push(label);
   }
 

@@ -53,6 +53,10 @@ export class Trails {
     if (field) drawField(pen, this, style, field);
     this.#landmarks(pen, style);
     runners.forEach((runner, index) => {
+      pen.globalAlpha = 0.75 * strength(index) ** 2;
+      this.#swarm(pen, style, runner, position);
+    });
+    runners.forEach((runner, index) => {
       pen.lineWidth = (runner.average ? 1.3 : 2.8) * style.weight;
       pen.strokeStyle = runner.colors[this.theme];
       pen.globalAlpha = 0.25;
@@ -108,6 +112,24 @@ export class Trails {
       pen.stroke();
     }
     pen.setLineDash([]);
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {Style} style @param {Runner} runner @param {number} position */
+  #swarm(pen, { weight }, { swarm, colors, shape }, position) {
+    if (!swarm) return;
+    const { count, stride } = swarm;
+    const frame = Math.min(Math.floor(position / stride), swarm.x.length / count - 2);
+    const share = (position - frame * stride) / Math.min(stride, this.show.steps - frame * stride);
+    const two = (/** @type {Path["x"]} */ values) => values.subarray(frame * count, (frame + 2) * count);
+    const { x, y } = this.projection.project({ x: two(swarm.x), y: two(swarm.y), z: swarm.z && two(swarm.z) });
+    const corners = shape.length > 10 ? shape.filter((_, n) => n % 2) : shape;
+    pen.fillStyle = colors[this.theme];
+    for (let i = 0; i < count; i++) {
+      const [left, top] = [x[i] + share * (x[i + count] - x[i]), y[i] + share * (y[i + count] - y[i])];
+      pen.beginPath();
+      for (const [across, up] of corners) pen.lineTo(left + 3 * weight * across, top - 3 * weight * up);
+      pen.fill();
+    }
   }
 
   /** Dotted, with a hollow head. @param {CanvasRenderingContext2D} pen @param {Style} style @param {number[][]} shape @param {Pixels} path @param {number} position */

@@ -10,7 +10,8 @@
  *   chart: string, paused_at: number | null}} View
  *
  * @typedef {Path & {label: string, colors: Record<ThemeName, string>, shape: number[][], losses: Numbers,
- *   arrival: number | null, slopes?: Numbers, average?: Path}} Runner
+ *   arrival: number | null, slopes?: Numbers, average?: Path,
+ *   swarm?: Path & {count: number, stride: number}}} Runner
  * @typedef {Path & {name: string, symbol: string, size: number, losses: Numbers}} Landmark
  * @typedef {{name: string, title: string, figures: Record<ThemeName, Figure>,
  *   lines: {runner: number, x: Numbers | null, y: Numbers}[]}} Chart

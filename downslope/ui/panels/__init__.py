@@ -6,11 +6,12 @@ import streamlit as st
 
 from downslope.i18n import N_, _
 from downslope.races import Race
-from downslope.ui.panels import runners, share, step, surface, view
+from downslope.ui.panels import runners, share, step, surface, tune, view
 
 _PANELS = {
     "surface": (N_("Surface"), surface.panel),
     "runners": (N_("Runners"), runners.panel),
+    "tune": (N_("Tune"), tune.panel),
     "step": (N_("Step"), step.panel),
     "view": (N_("View"), view.panel),
     "share": (N_("Share"), share.panel),

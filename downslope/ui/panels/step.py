@@ -58,7 +58,7 @@ def _lens(run: Run, anatomy: Anatomy) -> None:
         _("Condition number"): shown(curvature.condition),
         _("Stable limit 2/λ"): shown(curvature.stable_rate),
     }
-    st.table(facts, border="horizontal")
+    st.markdown("  \n".join(f"{name}: **{value}**" for name, value in facts.items()))
     if curvature.eigenvalues[0] < 0:
         widgets.caption(_("Along a dashed axis the surface curves downwards."))
 
