@@ -30,7 +30,7 @@ STOPWATCH = """void (window.stopwatch = new Promise((resolve) => addEventListene
 
 def engine():
     def ours():
-        trace_of.cache_clear()
+        trace_of.cache.clear()
         return downslope.race(SCENE)
 
     def plain():

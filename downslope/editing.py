@@ -8,8 +8,10 @@ import numpy as np
 
 from downslope.engine import Outcome, Run, run_batch, trace_of
 from downslope.errors import SceneError
+from downslope.network.training import train
 from downslope.optimizers import Array
 from downslope.scene import Ground, Runner, Scene
+from downslope.scene.runner import DATA_SETTINGS, NETWORK_SETTINGS
 from downslope.surfaces import length, read_formula
 
 _RATES = np.array([float(f"{digit}e{power}") for power in range(-12, 5) for digit in (1, 2, 5)])
@@ -20,6 +22,8 @@ def with_working_rate(scene: Scene, runner: Runner) -> Runner:
 
     This is a starting point, not tuning. Every round rate is tried, in one batch.
     """
+    if scene.surface.is_network:
+        return _with_rate_that_trains(scene, runner)
     surface, steps = scene.terrain, min(scene.steps, 3000)
     runner = runner.but(**runner.kind.sized_for(surface.diagonal, np.median(surface.samples) - surface.samples[0]))
     if not runner.has_rate:
@@ -65,7 +69,7 @@ def with_surface(scene: Scene, surface: Ground | dict[str, Any]) -> Scene:
 def with_formula(scene: Scene, text: str) -> Scene:
     """A small edit keeps the frame, the dials and the rates where they still serve. Anything else is new ground."""
     ground = Ground.checked({"formula": text})
-    if SequenceMatcher(None, scene.surface.text, text).ratio() < 0.75:
+    if not scene.surface.text or SequenceMatcher(None, scene.surface.text, text).ratio() < 0.75:
         return with_surface(scene, ground)
     old, new = read_formula(scene.surface.text), read_formula(text)
     kept = {
@@ -83,11 +87,27 @@ def with_formula(scene: Scene, text: str) -> Scene:
 
 
 def with_new_runner(scene: Scene, optimizer: str) -> Scene:
-    return scene.but(runners=[*scene.runners, with_working_rate(scene, Runner.checked(optimizer))])
+    """On data it gets the first runner's batches and first weights, so that only the rule differs."""
+    runner, first = Runner.checked(optimizer), scene.runners[0]
+    shared = NETWORK_SETTINGS + (DATA_SETTINGS if runner.kind.follows_gradient else ())
+    runner = runner.but(**{field: getattr(first, field) for field in shared})
+    return scene.but(runners=[*scene.runners, with_working_rate(scene, runner)])
+
+
+def _with_rate_that_trains(scene: Scene, runner: Runner) -> Runner:
+    if not runner.has_rate:
+        return runner
+    short = scene.but(steps=min(scene.steps, 80))
+    trials = [runner.but(lr=lr) for lr in (1e-3, 1e-2, 0.1, 1.0)]
+    return min(trials, key=lambda trial: train.__wrapped__(Run.of(short, trial)).losses[-20:, 0].max())
 
 
 def _reframed(scene: Scene, surface: Ground | dict[str, Any]) -> Scene:
-    return scene.but(surface=surface, domain=None, start=None, steps=None, goal=None).with_view(zoom=None)
+    ground = Ground.checked(surface)
+    runners = scene.runners if ground.examples else [runner.without_data() for runner in scene.runners]
+    return scene.but(surface=ground, runners=runners, domain=None, start=None, steps=None, goal=None).with_view(
+        zoom=None
+    )
 
 
 def _still_working(scene: Scene, runner: Runner) -> Runner:

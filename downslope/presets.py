@@ -12,13 +12,17 @@ class Preset(NamedTuple):
     caption: str
     scene: Fields
 
+    @property
+    def is_network(self) -> bool:
+        return bool(self.scene["surface"]["name"] == "network")
+
 
 def _runner(optimizer: str, lr: float, **settings: Any) -> Fields:
     return {"optimizer": optimizer, "lr": lr, **settings}
 
 
-def _scene(surface: str, runners: list[Fields], **fields: Any) -> Fields:
-    return {"surface": {"name": surface}, "runners": runners, **fields}
+def _scene(surface: str, runners: list[Fields], dials: Fields | None = None, **fields: Any) -> Fields:
+    return {"surface": {"name": surface, **(dials or {})}, "runners": runners, **fields}
 
 
 def _six(lr: float, adagrad: Fields, adadelta: Fields, rmsprop: Fields, momentum: float = 0.95) -> list[Fields]:
@@ -146,6 +150,76 @@ PRESETS = {
         N_("The well is on the left, but every slope on this side of the ridge leads away from it."),
         _scene("wrong-side", [_runner("sgd", 0.2), _runner("momentum", 0.02), _runner("adam", 0.05)]),
     ),
+    "radford-moons": Preset(
+        N_("Noisy moons"),
+        N_("Real data, in batches of 16. The momentum methods overshoot in wide arcs. "
+           "After Alec Radford's animation, on data of our own."),
+        _radford("moons", [runner | {"batch": 16} for runner in
+                           _six(0.2, {"lr": 1}, {"lr": 1, "eps": 3e-3}, {"lr": 0.075}, momentum=0.9)],
+                           chart="accuracy"),
+    ),
+    "batch-size": Preset(
+        N_("Batch size"),
+        N_("Small batches wander, but counted in examples they get near first."),
+        _scene("linear-regression", [_runner("sgd", 0.05, batch=1, label="1"),
+            _runner("sgd", 0.05, batch=16, label="16"),
+                                     _runner("sgd", 0.05, label="200")], {"correlation": 0.5}, steps=200,
+               goal={"radius": 0.3}, view={"cost": "examples", "log_time": True}),
+    ),
+    "rare-feature": Preset(
+        N_("Rare feature"),
+        N_("One example in twenty has the first feature. AdaGrad saves its rate for those; SGD has one rate for both."),
+        _scene("linear-regression", [_runner("sgd", 0.1, batch=8), _runner("adagrad", 1.5, batch=8)],
+               {"frequency": 0.05, "samples": 500, "noise": 0.3}, steps=300),
+    ),
+    "small-sample": Preset(
+        N_("Small sample"),
+        N_("Six examples. The minimum of their risk (star) is not that of new data (diamond, dashed)."),
+        _scene("linear-regression", [_runner("sgd", 0.1)], {"samples": 6, "noise": 2, "data_seed": 3},
+               view={"held_out": True, "chart": "held-out"}),
+    ),
+    "stale-gradients": Preset(
+        N_("Stale gradients"),
+        N_("A simulation: each satellite is a worker, with the age of its view in steps. Four help; sixteen blow up."),
+        _scene("bowl", [_runner("hogwild", 0.04, workers=count, label=f"Hogwild! × {count}") for count in (1, 4, 16)],
+               {"condition": 4}, steps=400, goal={"radius": 0.02}, view={"cost": "time"}),
+    ),
+    "network-moons": Preset(
+        N_("Four optimizers"),
+        N_("The same first weights and the same batches. Only the rule differs."),
+        _scene("network", [_runner(name, lr, batch=32) for name, lr in
+                           (("sgd", 0.1), ("momentum", 0.1), ("rmsprop", 0.01), ("adam", 0.02))]),
+    ),
+    "network-spiral": Preset(
+        N_("Spiral"),
+        N_("A harder shape needs a wider network, and shows larger differences."),
+        _scene("network", [_runner(name, lr, batch=64, init="he") for name, lr in
+                           (("sgd", 0.05), ("momentum", 0.05), ("adam", 0.01))],
+               {"data": "spiral", "activation": "relu", "layers": 3, "units": 16, "noise": 0.08, "samples": 300}),
+    ),
+    "network-deep": Preset(
+        N_("Deep start"),
+        N_("Ten layers. From small weights no signal gets through, unless batch normalisation rescues it."),
+        _scene("network", [_runner("momentum", 0.02, batch=32, **settings) for settings in (
+                   {"init": "small", "label": "σ = 0.01"}, {"init": "glorot", "label": "Glorot"},
+                   {"init": "orthogonal", "label": "WᵀW = I"},
+                   {"init": "small", "batch_norm": True, "label": "σ = 0.01 + BN"})],
+               {"layers": 10, "units": 12}, steps=400, view={"chart": "spreads"}),
+    ),
+    "network-overfit": Preset(
+        N_("Overfitting"),
+        N_("Forty noisy examples. The validation loss turns upwards, and early stopping keeps the weights at the star."),
+        _scene("network", [_runner("adam", 0.01), _runner("adam", 0.01, patience=60, label="Adam, patience 60")],
+               {"samples": 40, "noise": 0.4, "units": 24, "activation": "relu"}),
+    ),
+    "network-order": Preset(
+        N_("Sorted batches"),
+        N_("With one class after the other, the network keeps unlearning. Shuffled, it just learns."),
+        _scene("network", [_runner("momentum", 0.05, batch=10, order=order, label=order) for order in ("shuffled",
+            "sorted")],
+               {"samples": 400}, steps=400),
+    ),
 }  # fmt: skip
 
 DEFAULT_PRESET = "radford-beale"
+DEFAULT_NETWORK = "network-moons"

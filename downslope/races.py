@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from downslope import scoreboard
+from downslope.budget import in_parts
 from downslope.engine import Run, Trace, trace_of
 from downslope.errors import SceneError, look_up
 from downslope.i18n import N_
+from downslope.network.plane import network_traces, on_plane
 from downslope.presets import PRESETS
 from downslope.scene import Scene, from_json, from_link, preset, to_link
 from downslope.scene.formats import MAX_BYTES
@@ -22,11 +24,15 @@ class Race:
     scene: Scene
     traces: list[Trace]  # in the runners' order
 
+    def drawn(self) -> tuple[Scene, list[Trace]]:
+        """What figures draw. For a network the ground is a plane through its weights."""
+        return on_plane(self.scene, self.traces) if self.scene.surface.is_network else (self.scene, self.traces)
+
     def figure(self) -> Any:
         """The race as an ordinary Plotly figure with frames."""
         from downslope.figures.animation import animated_figure
 
-        return animated_figure(self.scene, self.traces)
+        return animated_figure(*self.drawn())
 
     def link(self) -> str:
         return to_link(self.scene)
@@ -44,7 +50,9 @@ class Race:
 def race(scene: SceneLike) -> Race:
     """Run a scene, given as a preset's name, a path, a link or a dict."""
     scene = load(scene)
-    return Race(scene, [trace_of(Run.of(scene, runner)) for runner in scene.runners])
+    if scene.surface.is_network:
+        return Race(scene, network_traces(scene))
+    return Race(scene, [trace_of(Run.of(scene, runner)) for runner in in_parts(scene.runners)])
 
 
 def load(source: SceneLike) -> Scene:
@@ -62,3 +70,11 @@ def load(source: SceneLike) -> Scene:
             return from_json(file.read(MAX_BYTES + 1))
     except OSError as error:
         raise SceneError(N_("Cannot read {path}: {reason}."), path=text, reason=error.strerror) from None
+
+
+def load_surface_scene(source: SceneLike) -> Scene:
+    """For tools that need a surface of two weights."""
+    scene = load(source)
+    if scene.surface.is_network:
+        raise SceneError(N_("This does not apply to a network.")).at("surface")
+    return scene

@@ -7,6 +7,7 @@ from downslope.costs import COSTS, spent
 from downslope.engine import Outcome, Trace
 from downslope.engine.outcomes import NEAR
 from downslope.i18n import N_, _
+from downslope.network.training import Training
 from downslope.scene import Scene
 
 OUTCOME_WORDS = {
@@ -31,8 +32,11 @@ class Row(NamedTuple):
 
 
 def caption(scene: Scene) -> str:
+    if scene.surface.is_network:
+        return _("On the validation data")
     unit = _("Arrival is counted in {unit}").format(unit=_(COSTS[scene.view.cost]))
-    return goal_sentence(scene) + ("" if scene.view.cost == "steps" else f" · {unit}")
+    simulated = [_("The workers are a simulation")] if any(runner.has_workers for runner in scene.runners) else []
+    return " · ".join([goal_sentence(scene), *([] if scene.view.cost == "steps" else [unit]), *simulated])
 
 
 def goal_sentence(scene: Scene) -> str:
@@ -45,7 +49,9 @@ def goal_sentence(scene: Scene) -> str:
     return _("Goal: within {radius:g} of the lowest minimum").format(radius=scene.goal.radius)
 
 
-def headings() -> list[str]:
+def headings(scene: Scene) -> list[str]:
+    if scene.surface.is_network:
+        return [_("Runner"), _("Outcome"), _("Accuracy"), _("Loss")]
     return [_("Runner"), _("Outcome"), _("Arrives"), _("Final loss")]
 
 
@@ -57,26 +63,42 @@ def rows(scene: Scene, traces: list[Trace]) -> list[Row]:
     def rank(index: int) -> tuple[float, bool, float]:
         trace = traces[index]
         has_failed = trace.outcome in (Outcome.DIVERGED, Outcome.UNDEFINED)
-        return _arrival(scene, trace), has_failed, trace.losses[-1]
+        if trace.training:
+            return 0, has_failed, trace.training.losses[trace.training.kept_step, 1]
+        return _arrival(scene, index, trace), has_failed, trace.losses[-1]
 
     return [_row(scene, index, traces[index]) for index in sorted(range(len(traces)), key=rank)]
 
 
 def as_text(scene: Scene, traces: list[Trace]) -> str:
     ranked = rows(scene, traces)
-    table = [headings(), *([row.label, row.outcome, row.arrival, row.final_loss] for row in ranked)]
+    table = [headings(scene), *([row.label, row.outcome, row.arrival, row.final_loss] for row in ranked)]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     lines = [f"{a:<{widths[0]}}  {b:<{widths[1]}}  {c:>{widths[2]}}  {d:>{widths[3]}}" for a, b, c, d in table]
     notes = [f"{row.label}: {row.note}" for row in ranked if row.note]
     return "\n".join([*lines, "", caption(scene), *notes])
 
 
-def _arrival(scene: Scene, trace: Trace) -> float:
-    return math.inf if trace.arrival is None else float(spent(trace, scene.view.cost)[trace.arrival])
+def _arrival(scene: Scene, index: int, trace: Trace) -> float:
+    return math.inf if trace.arrival is None else float(spent(scene, index, trace)[trace.arrival])
+
+
+def _network_row(scene: Scene, index: int, training: Training) -> Row:
+    kept, note = training.kept_step, ""
+    outcome = _(OUTCOME_WORDS[training.outcome]) if training.outcome != Outcome.MOVING else _("Ran all steps")
+    if training.steps < scene.steps and training.outcome == Outcome.DIVERGED:
+        note = _("Ended after step {step}: the next one passes 1e8 or overflows.").format(step=training.steps)
+    elif scene.runners[index].patience:
+        outcome = _("Stopped early") if training.steps < scene.steps else outcome
+        note = _("Stopped at step {step}, and kept the weights of step {kept}.").format(step=training.steps, kept=kept)
+    accuracy, loss = f"{training.accuracies[kept, 1]:.1%}", short_number(training.losses[kept, 1])
+    return Row(index, scene.runners[index].label, outcome, accuracy, loss, note)
 
 
 def _row(scene: Scene, index: int, trace: Trace) -> Row:
-    arrival = _("never") if trace.arrival is None else short_number(_arrival(scene, trace), 7)
+    if trace.training:
+        return _network_row(scene, index, trace.training)
+    arrival = _("never") if trace.arrival is None else short_number(_arrival(scene, index, trace), 7)
     label = scene.runners[index].label
     return Row(index, label, _outcome(scene, trace), arrival, short_number(trace.losses[-1]), _note(trace))
 

@@ -1,7 +1,7 @@
 """The update rules, a file per family. Importing a file registers its rules."""
 
 # isort: off
-from . import descent, adaptive, adam, adam_relatives, recent, newton, directions, direct  # noqa: F401
+from . import descent, adaptive, adam, adam_relatives, recent, newton, directions, direct, distributed  # noqa: F401
 
 # isort: on
 from .adam import Adam

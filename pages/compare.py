@@ -9,9 +9,9 @@ race = visit.current_race()
 visit.write_address()
 
 with st.container(key="toolbar", horizontal=True, vertical_alignment="center"):
-    tool = compare.picker(race.scene)
+    compare.picker(race.scene)
     with st.container(key="headline", horizontal=True, vertical_alignment="center"):
         presets.formula(race.scene)
 
 widgets.page_problem()
-tool(race)
+compare.tool_of(race.scene)(race)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from .base import Box, Point
 from .formula import plain_name, read_formula
@@ -10,12 +11,13 @@ from .surface import Surface
 
 @dataclass(frozen=True)
 class Dial:
-    """A number that shapes a surface."""
+    """A number that shapes a surface, or one of a few named choices."""
 
     title: str
-    default: float
-    allowed: tuple[float, float]
+    default: Any
+    allowed: tuple[float, float] = (0, 0)
     scale: str = "linear"  # or "log", or "count"
+    choices: Mapping[str, str] | None = None  # with their titles
 
 
 @dataclass(frozen=True)

@@ -41,12 +41,15 @@ def length(vectors: Array) -> Array:
 
 
 @np.errstate(all="ignore")
-def critical_points(loss: Loss, box: Box) -> list[CriticalPoint]:
-    """Those in the box, lowest first. A valley of minima comes back as a row of points."""
+def critical_points(loss: Loss, box: Box, starts: int = 47, dips: int = 101) -> list[CriticalPoint]:
+    """Those in the box, lowest first. A valley of minima comes back as a row of points.
+
+    `starts` and `dips` are the sides of the grids for the two searches.
+    """
     size = diagonal(box, loss.dimension)
-    starts = grid(box, loss.dimension, 47 if loss.dimension == 2 else 401).reshape(loss.dimension, -1)
-    smooth, kinds = settle(loss, starts, size)
-    kinks = _kinked_minima(loss, box, size)
+    seeds = grid(box, loss.dimension, starts if loss.dimension == 2 else 401).reshape(loss.dimension, -1)
+    smooth, kinds = settle(loss, seeds, size)
+    kinks = _kinked_minima(loss, box, size, dips)
     points = np.round(np.hstack([smooth, kinks]), 12 - int(np.log10(size))) + 0.0
     kinds = np.append(kinds, np.full(kinks.shape[1], Kind.MINIMUM))
     values = loss.value(points)
@@ -117,10 +120,10 @@ def _kind(loss: Loss, p: Array, radius: float) -> Array:
     )
 
 
-def _kinked_minima(loss: Loss, box: Box, size: float) -> Array:
+def _kinked_minima(loss: Loss, box: Box, size: float, side: int) -> Array:
     """Newton's method cannot see the tip of |x|. So close in on each dip of a grid by values alone."""
     dimension = loss.dimension
-    points = grid(box, dimension, 101)
+    points = grid(box, dimension, side)
     values = np.nan_to_num(loss.value(points), nan=np.inf)
     windows = np.lib.stride_tricks.sliding_window_view(np.pad(values, 1, mode="edge"), (3,) * dimension)
     around = windows.reshape(*values.shape, -1)
@@ -128,7 +131,7 @@ def _kinked_minima(loss: Loss, box: Box, size: float) -> Array:
     p = points[:, is_dip][:, np.argsort(values[is_dip])[:100]]
     offsets = grid(((-1, 1), (-1, 1)), dimension, 7).reshape(dimension, -1, 1)
     offsets = offsets[:, np.argsort(length(offsets[..., 0]))]  # a tie stays at the centre
-    for reach in size / 50 * 0.6 ** np.arange(56):
+    for reach in 2 * size / side * 0.6 ** np.arange(56):
         trials = p[:, None] + reach * offsets
         best = np.nan_to_num(loss.value(trials), nan=np.inf).argmin(axis=0)
         p = trials[:, best, np.arange(best.size)]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -15,6 +16,7 @@ class Surface:
     domain: Box
     axes: tuple[str, ...]
     latex: str
+    resolution: ClassVar[int] = 200  # the side of the grid that it is drawn from
 
     @property
     def dimension(self) -> int:
@@ -26,13 +28,16 @@ class Surface:
 
     @cached_property
     def critical_points(self) -> list[CriticalPoint]:
-        return critical_points(self.loss, self.domain)
+        return self.critical_points_in(self.domain)
+
+    def critical_points_in(self, box: Box) -> list[CriticalPoint]:
+        return critical_points(self.loss, box)
 
     @cached_property
     def samples(self) -> Array:
         """The finite losses on a coarse grid and at the critical points, sorted."""
         with np.errstate(all="ignore"):
-            values = self.loss.value(grid(self.domain, self.dimension, 64))
+            values = self.loss.value(grid(self.domain, self.dimension, self.resolution // 3))
         values = np.append(values, [point.value for point in self.critical_points])
         return np.sort(values[np.isfinite(values)])
 

@@ -3,6 +3,7 @@
 They are too heavy for the test command. Install them and run this file only when the cases change.
 """
 
+import copy
 import json
 from pathlib import Path
 
@@ -124,8 +125,50 @@ def every_few(path):
     return {step: path[step] for step in (0, 1, 2, 3, 6, 10, 20, STEPS)}
 
 
+def network_case(activation, batch_norm):
+    """A 2-3-3-1 network on 12 random examples: its loss and gradient, and 50 steps of Adam in batches of 4."""
+    torch.manual_seed(0)
+    inputs, classes = torch.randn(12, 2), torch.arange(12.0) % 2
+    modules = []
+    for m in (2, 3):
+        modules += [torch.nn.Linear(m, 3, bias=not batch_norm), *[torch.nn.BatchNorm1d(3)] * batch_norm]
+        modules.append({"tanh": torch.nn.Tanh, "relu": torch.nn.ReLU, "sigmoid": torch.nn.Sigmoid}[activation]())
+    model = torch.nn.Sequential(*modules, torch.nn.Linear(3, 1))
+    for parameter in model.parameters():
+        torch.nn.init.normal_(parameter)
+
+    def flat(of):
+        """In our order: weights by input, then the bias or shift, then the scale."""
+        parts = [part for module in model for part in list(module.parameters())[:: -1 if hasattr(module, "eps") else 1]]
+        return torch.cat([of(part).t().flatten() for part in parts]).tolist()
+
+    def loss(model, chosen=slice(None)):
+        return torch.nn.functional.binary_cross_entropy_with_logits(model(inputs[chosen])[:, 0], classes[chosen])
+
+    case = {"library": f"torch {torch.__version__}", "activation": activation, "batch_norm": batch_norm}
+    case |= {"inputs": inputs.tolist(), "classes": classes.tolist(), "start": flat(lambda p: p)}
+    statistics = copy.deepcopy(model.state_dict())
+    (whole := loss(model)).backward()
+    case |= {"loss": whole.item(), "gradient": flat(lambda p: p.grad)}
+    model.load_state_dict(statistics)
+    optimizer, order = torch.optim.Adam(model.parameters(), lr=0.02), classes.argsort(stable=True).roll(-4).view(3, 4)
+    for step in range(50):
+        optimizer.zero_grad()
+        loss(model, order[step % 3]).backward()
+        optimizer.step()
+    return case | {"order": order.flatten().tolist(), "end": flat(lambda p: p), "evaluated": loss(model.eval()).item()}
+
+
+def write(name, cases):
+    lines = ",\n".join(json.dumps(case) for case in cases)
+    (Path(__file__).parent / "fixtures" / name).write_text(f"[\n{lines}\n]\n")
+
+
 if __name__ == "__main__":
     cases = record(f"torch {torch.__version__}", with_torch, TORCH)
     cases += record(f"optax {optax.__version__}", with_optax, OPTAX)
-    lines = ",\n".join(json.dumps(case) for case in cases)
-    Path(__file__).with_name("fixtures").joinpath("recorded_paths.json").write_text(f"[\n{lines}\n]\n")
+    write("recorded_paths.json", cases)
+    write(
+        "recorded_networks.json",
+        [network_case(name, norm) for name in ("tanh", "relu", "sigmoid") for norm in (False, True)],
+    )

@@ -10,7 +10,7 @@ from downslope.engine.batch import in_chunks
 from downslope.engine.outcomes import NEAR
 from downslope.engine.traces import two_columns
 from downslope.optimizers import Array
-from downslope.races import SceneLike, load
+from downslope.races import SceneLike, load_surface_scene
 from downslope.scene.compare import MAX_MAP
 from downslope.scene.validation import checked_number
 from downslope.surfaces import Box, inside
@@ -33,7 +33,7 @@ class Basins:
 
 
 def basins(scene: SceneLike, size: int = 256) -> Basins:
-    scene = load(scene)
+    scene = load_surface_scene(scene)
     size = int(checked_number("size", size, (1, MAX_MAP), "count"))
     maps = [basin_of(Run.of(scene, runner), size) for runner in in_parts(scene.runners)]
     ends, codes, took = (np.stack(each) for each in zip(*maps, strict=True))

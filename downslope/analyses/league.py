@@ -34,7 +34,7 @@ class Round:
 
 def league(scene: Scene) -> Iterator[Round]:
     """A round at a time, so that what is finished can be shown. The scene's own surface joins if it is another."""
-    entrants = [runner.for_test_functions() for runner in scene.runners]
+    entrants = [runner.without_data() for runner in scene.runners]
     grounds = {
         blueprint.title: Scene.checked({"surface": blueprint.name, "runners": ["sgd"]}) for blueprint in TEST_FUNCTIONS
     }

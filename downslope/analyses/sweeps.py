@@ -13,7 +13,7 @@ from downslope.engine.batch import in_chunks
 from downslope.errors import SceneError, shortened, unknown_name
 from downslope.i18n import N_
 from downslope.optimizers import Array, Knob, knobs
-from downslope.races import SceneLike, load
+from downslope.races import SceneLike, load_surface_scene
 from downslope.scene import Runner
 from downslope.scene.compare import MAX_MAP
 
@@ -47,7 +47,7 @@ def spaced(span: tuple[float, float], scale: str, count: int) -> Array:
 
 def sweep(scene: SceneLike, **values: ArrayLike) -> Sweep:
     """Run every combination of the values. A runner that lacks a setting gives the same result for all of them."""
-    scene = load(scene)
+    scene = load_surface_scene(scene)
     axes = {name: _checked(scene.runners, name, given) for name, given in values.items()}
     shape = tuple(len(axis) for axis in axes.values())
     if not axes or math.prod(shape) > MAX_MAP**2:
@@ -94,7 +94,14 @@ def stability_boundary(run: Run, other: str, values: Array) -> Array | None:
     is_quadratic = np.allclose(hessians, hessian[..., None], rtol=1e-9, atol=0) and np.allclose(
         gradients - gradients[:, :1], hessian @ (points - points[0]).T, rtol=1e-7, atol=1e-9
     )
-    if not is_quadratic or runner.clip or runner.schedule or other == "clip" or np.linalg.eigvalsh(hessian)[0] <= 0:
+    if (
+        not is_quadratic
+        or runner.clip
+        or runner.schedule
+        or runner.batch
+        or other == "clip"
+        or np.linalg.eigvalsh(hessian)[0] <= 0
+    ):
         return None
     varied = [runner.but(**{other: value}) for value in values.tolist()]
     limits = [each.rule.stability_limit() for each in varied]

@@ -57,11 +57,11 @@ class Walk:
         self._shares = run.runner.schedule.shares(run.steps) if run.runner.schedule else None
         if "weight_decay" in own:
             settings["weight_decay"] = 0.0  # the rule does its own
-        self.f = FeltLoss(run.surface.loss, settings, self.seeds or [run.seed], batched=self.start.ndim > 1)
+        self.f = FeltLoss(run.surface, settings, self.seeds or [run.seed], batched=self.start.ndim > 1)
 
     def __iter__(self) -> Iterator[tuple[Array, Step]]:
         f, p = self.f, self.start
-        pause = 32 if p.size < 100 else 1
+        pause = 32 if p.size < 100 else 2
         state = self.first_state = self.rule.init(f, p)
         for t in range(1, self.run.steps + 1):
             if not f.is_exact:

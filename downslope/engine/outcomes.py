@@ -61,7 +61,8 @@ def classify(surface: Surface, start: Array, before: Array, end: Array, beyond: 
     escaped = ~inside(farthest, surface.domain) & (loss.value(farthest) < first)
     if escaped.any():
         escaped[escaped] = _falls_without_bound(surface, start[:, escaped], farthest[:, escaped])
-    is_exploding = is_out & (last > loss.value(before)) & (last - lowest > 100 * (np.maximum(highest, first) - lowest))
+    excess = (last - lowest) / (np.maximum(highest, first) - lowest)  # in heights of the whole picture
+    is_exploding = is_out & (excess > np.where(last > loss.value(before), 100, 1000))
     # Flat: at this slope, crossing the whole domain would shed under 1% of the height left to lose.
     is_level = length(loss.grad(end)) * surface.diagonal <= 0.01 * np.maximum(abs(last - lowest), (first - last) / 100)
     is_slow = length(end - before) < 1e-4 * surface.diagonal

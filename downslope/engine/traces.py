@@ -1,15 +1,29 @@
 """One run with its whole history. Figures, the player and exports read only these."""
 
+import threading
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from downslope.engine.loop import LIMIT, Run, Walk
 from downslope.engine.outcomes import OUTCOMES, Outcome, classify, is_sound, meets_goal
-from downslope.optimizers import Array
+from downslope.optimizers import Array, State
 from downslope.scene import Runner
+
+if TYPE_CHECKING:
+    from downslope.network.training import Training
+
+
+@dataclass(frozen=True, eq=False)
+class Workers:
+    """The simulated workers of a distributed rule, at each point of its path."""
+
+    time: Array  # (steps + 1,)
+    places: Array  # (steps + 1, workers, 2)
+    staleness: Array  # (steps + 1, workers): steps since each last saw the shared point
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +37,8 @@ class Trace:
     events: dict[str, int]  # what the rule had to report, with the first step on which it did
     average: Array | None = None  # Polyak's, shaped like `points`. It is never fed back.
     average_losses: Array | None = None
+    workers: Workers | None = None
+    training: "Training | None" = None  # of a network
 
     def __post_init__(self) -> None:
         for array in (self.points, self.losses, self.evaluations):
@@ -33,14 +49,21 @@ class Trace:
         return len(self.points) - 1
 
 
-@lru_cache(maxsize=128)
+def _bytes_of(trace: Trace) -> int:
+    return 10_000 + 3 * trace.points.nbytes + (2 * trace.workers.places.nbytes if trace.workers else 0)
+
+
+@cached(LRUCache(64_000_000, getsizeof=_bytes_of), lock=threading.Lock())
 @np.errstate(all="ignore")
 def trace_of(run: Run) -> Trace:
     walk, surface = Walk(run, run.origin), run.surface
     f, history, counts = walk.f, [walk.start], [0, 0, 0]
     events: dict[str, int] = {}
+    has_workers, states = run.runner.has_workers, []
     for t, (p, step) in enumerate(walk, start=1):
         history.append(p)
+        if has_workers:
+            states.append({name: step.state[name] for name in ("time", "copies", "read_at")})
         if step.events:
             events |= {sentence: t for sentence, happened in step.events.items() if happened and sentence not in events}
         counts += f.values, f.grads, f.hessians
@@ -64,7 +87,13 @@ def trace_of(run: Run) -> Trace:
         events={sentence: t for sentence, t in events.items() if t <= count},
         average=None if average is None else two_columns(average),
         average_losses=None if average is None else surface.loss.value(average),
+        workers=_workers([walk.first_state, *states][:count]) if has_workers else None,
     )
+
+
+def _workers(states: list[State]) -> Workers:
+    time, copies, read_at = (np.array([state[name] for state in states]) for name in ("time", "copies", "read_at"))
+    return Workers(time, two_columns(np.moveaxis(copies, -1, 0)), np.arange(len(states))[:, None] - read_at)
 
 
 def _average(path: Array, runner: Runner) -> Array:

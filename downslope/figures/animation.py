@@ -59,6 +59,19 @@ def animated_figure(scene: Scene, traces: Sequence[Trace], theme: Theme = LIGHT)
     return go.Figure(still + moving, layout | {"margin": {"l": 50, "r": 10, "t": 10, "b": 10}}, frames)
 
 
+def still_figure(scene: Scene, traces: Sequence[Trace], theme: Theme) -> Figure:
+    """The finished race on its contours."""
+    ground = landscape(scene, theme)
+    paths = [
+        {"type": "scatter", "mode": "lines+markers", "name": as_text(runner.label),
+            "line": {"color": theme.color(runner.color)},
+         "marker": {"symbol": shape_name(index), "size": [0] * trace.steps + [12], "opacity": 1},
+         **drawn_path(scene, trace.points, trace.losses)}
+        for index, (runner, trace) in enumerate(zip(scene.runners, traces, strict=True))
+    ]  # fmt: skip
+    return ground | {"data": ground["data"] + [_landmark(mark, "scatter", theme) for mark in landmarks(scene)] + paths}
+
+
 def _landmark(mark: Figure, kind: str, theme: Theme) -> Figure:
     marker = {"symbol": mark["symbol"], "size": mark["size"], "color": theme.muted, "opacity": 0.7}
     if kind == "scatter3d":

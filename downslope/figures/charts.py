@@ -23,6 +23,7 @@ class Line:
     y: Array  # one value for each step
     x: Array | None = None  # the step, unless given
     dashed: bool = False
+    mark: int | None = None  # a step to point out
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Chart:
     x_axis: dict[str, Any] = field(default_factory=dict)
 
     def figure(self, runners: Sequence[Runner], theme: Theme) -> Figure:
-        data = [
+        data: list[Figure] = [
             {
                 "type": "scatter", "mode": "lines", "y": line.y, **({} if line.x is None else {"x": line.x}),
                 "name": as_text(runners[line.runner].label),
@@ -43,6 +44,13 @@ class Chart:
                          "dash": "dot" if line.dashed else "solid"},
             }
             for line in self.lines
+        ]  # fmt: skip
+        data += [
+            {"type": "scatter", "mode": "markers", "y": [line.y[line.mark]], "showlegend": False,
+             "x": [line.mark if line.x is None else float(line.x[line.mark])],
+             "marker": {"symbol": "star", "size": 14, "color": theme.color(runners[line.runner].color)}}
+            for line in self.lines
+            if line.mark is not None
         ]  # fmt: skip
         layout = theme.layout(
             margin={"l": 46, "r": 10, "t": 8, "b": 38},
@@ -56,11 +64,11 @@ def loss_chart(scene: Scene, traces: Sequence[Trace]) -> Chart:
     scale, y_axis = loss_axis(np.concatenate([_worth_showing(scene, trace) for trace in traces]))
     cost, lines = scene.view.cost, []
     for index, trace in enumerate(traces):
-        x = None if cost == "steps" else spent(trace, cost)
+        x = None if cost == "steps" else spent(scene, index, trace)
         lines.append(Line(index, scale.height(trace.losses), x))
         if trace.average_losses is not None:
             lines.append(Line(index, scale.height(trace.average_losses), x, dashed=True))
-    end = max(scene.steps if cost == "steps" else 0, *(float(spent(trace, cost)[-1]) for trace in traces), 1)
+    end = max(scene.steps if cost == "steps" else 0, *(float(spent(scene, *each)[-1]) for each in enumerate(traces)), 1)
     x_axis = {"type": "log", "range": [0, np.log10(max(end, 2))]} if scene.view.log_time else {"range": [0, end]}
     return Chart("loss", _("Loss"), _(COSTS[cost]), lines, y_axis, x_axis)
 

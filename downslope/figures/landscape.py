@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from downslope.figures.relief import Relief, mode_of, region_of, relief_of
+from downslope.figures.relief import Relief, held_out_relief, mode_of, region_of, relief_of
 from downslope.figures.theme import Figure, Theme, colorscale
 from downslope.i18n import _
 from downslope.optimizers import Array
@@ -54,6 +54,8 @@ def landmarks(scene: Scene) -> list[Figure]:
         ),
         (_("Saddle"), [point for point in found if point.kind == Kind.SADDLE], "x", 9 if len(found) < 40 else 4),
     ]
+    if held_out := held_out_relief(scene):
+        groups.append((_("Minimum on held-out data"), held_out.critical_points[:1], "diamond", 18))
     return [
         {"name": name, "symbol": symbol, "size": size, "losses": losses}
         | drawn_path(scene, np.array([point.at for point in points]), losses)
@@ -91,10 +93,17 @@ def _contours(scene: Scene, relief: Relief, theme: Theme) -> Figure:
         "colorscale": colorscale(theme.ramp(scene.view.look, "contours")),
         "contours": {"start": relief.low + spacing, "end": relief.high - spacing / 2, "size": spacing,
                      "coloring": "lines" if is_radfords else "fill"},
-        "line": {"width": 1.2 if is_radfords else 0.7, "color": theme.contour_line, "smoothing": 0},
+        "line": {"width": 1.2 if is_radfords else 0.7, "color": theme.contour_line,
+            "smoothing": int(len(relief.x) < 50)},
         "autocontour": False, "connectgaps": False, "showscale": False, "hoverinfo": "skip",
     }  # fmt: skip
-    return {"data": [trace], "layout": _flat_layout(scene, theme, scene.terrain.axes[1], region_of(scene)[1])}
+    data = [trace]
+    if held_out := held_out_relief(scene):
+        spacing = (held_out.high - held_out.low) / 9
+        levels = {"start": held_out.low + spacing / 6, "end": held_out.high, "size": spacing, "coloring": "none"}
+        data.append(trace | {"z": held_out.heights, "contours": levels, "showlegend": False,
+                             "line": {"width": 1.3, "color": "#c2568c", "dash": "dash"}})  # fmt: skip
+    return {"data": data, "layout": _flat_layout(scene, theme, scene.terrain.axes[1], region_of(scene)[1])}
 
 
 def _curve(scene: Scene, relief: Relief, theme: Theme) -> Figure:

@@ -8,9 +8,7 @@ import numpy as np
 from downslope.optimizers import Array
 from downslope.scene import Scene
 from downslope.scoreboard import short_number
-from downslope.surfaces import Box, CriticalPoint, Surface, critical_points, grid
-
-_GRID_SIZES = {"contours": 200, "3d": 111, "curve": 1200}
+from downslope.surfaces import Box, CriticalPoint, DataSurface, Surface, grid
 
 
 @dataclass(frozen=True)
@@ -63,13 +61,21 @@ def relief_of(scene: Scene) -> Relief:
     return _relief(scene.terrain, region_of(scene), mode_of(scene))
 
 
+def held_out_relief(scene: Scene) -> Relief | None:
+    surface = scene.terrain
+    if isinstance(surface, DataSurface) and surface.held_out and scene.view.held_out:
+        return _relief(surface.held_out, region_of(scene), mode_of(scene))
+    return None
+
+
 @lru_cache(maxsize=48)
 @np.errstate(all="ignore")
 def _relief(surface: Surface, region: Box, mode: str) -> Relief:
-    points = grid(region, surface.dimension, _GRID_SIZES[mode])
+    size = {"contours": surface.resolution, "3d": min(surface.resolution, 111), "curve": 1200}[mode]
+    points = grid(region, surface.dimension, size)
     losses = surface.loss.value(points)
     losses = np.where(np.abs(losses) < 1e300, losses, np.nan)
-    found = surface.critical_points if region == surface.domain else critical_points(surface.loss, region)
+    found = surface.critical_points if region == surface.domain else surface.critical_points_in(region)
     known = np.append(losses[np.isfinite(losses)], [point.value for point in found])
     scale = Scale() if mode == "curve" or not known.size else _choose_scale(known, for_lines=mode == "contours")
     if not known.size or known.min() == known.max():
@@ -77,7 +83,7 @@ def _relief(surface: Surface, region: Box, mode: str) -> Relief:
     low, high = scale.height(np.array([known.min(), known.max()]))
     if mode == "curve" and high - low > 30 * np.ptp(np.quantile(known, [0.05, 0.95])) > 0:
         low, high = np.quantile(known, [0.03, 0.97])  # a pole would flatten all the rest
-    x, y = (np.linspace(*span, _GRID_SIZES[mode]) for span in region)
+    x, y = (np.linspace(*span, size) for span in region)
     return Relief(x, y, scale.height(losses), scale, float(low), float(high), found)
 
 
@@ -89,9 +95,9 @@ def _choose_scale(losses: Array, for_lines: bool) -> Scale:
         return Scale()
     if 0 < 20 * spread < min(middle - low, high - middle):  # poles on both sides
         return Scale(middle, spread)
-    if middle - low < 0.2 * span:
+    if middle - low < 0.12 * span:
         floor = (q5 - low) / 3 if for_lines else (q15 - low) / 2
         return Scale(low, max(floor, 1e-12 * span) if floor else span / 100)
     if middle - low > 0.8 * span and for_lines:
         return Scale(high, span / 40)
-    return Scale(low, span / 3) if for_lines and middle - low < 0.4 * span else Scale()
+    return Scale(low, (middle - low) / 1.5) if for_lines and middle - low < 0.4 * span else Scale()

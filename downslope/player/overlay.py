@@ -6,12 +6,14 @@ import numpy as np
 
 from downslope.engine import Run
 from downslope.engine.anatomy import Anatomy, Curvature, anatomy_of
+from downslope.figures.data import sampled_gradients
 from downslope.figures.relief import mode_of, region_of
 from downslope.i18n import _
 from downslope.optimizers import Array
 from downslope.scene import Scene
-from downslope.surfaces import length
+from downslope.surfaces import DataSurface, length
 
+FAN = 24  # minibatch gradients, drawn on the scale of the true one
 WINDOW = 25  # steps sent on each side of the playhead, so that the arrows follow a key at once
 
 
@@ -51,7 +53,11 @@ def _diagram(scene: Scene, run: Run, anatomy: Anatomy) -> dict[str, Any]:
         for name, points in (anatomy.step.probes or {}).items()
     ]
     downhill = -loss.grad(p)
+    fan = np.empty((2, 0))
+    if isinstance(run.surface, DataSurface) and (run.runner.batch or np.inf) < len(run.surface.data):
+        fan = -sampled_gradients(run.surface, p, run.runner.batch or 1, FAN, run.seed + anatomy.t) / length(downhill)
     return {
+        "fan": np.round(fan.T, 4).tolist() if np.isfinite(fan).all() else [],
         "origin": listed([p])[0],
         "arrows": arrows,
         "probes": probes,
@@ -73,7 +79,7 @@ def _lens(run: Run, p: Array) -> dict[str, Any] | None:
 @np.errstate(all="ignore")
 def gradient_field(scene: Scene) -> dict[str, Array] | None:
     """Downhill directions on a coarse grid."""
-    if not scene.view.field or mode_of(scene) != "contours":
+    if not scene.view.field or mode_of(scene) != "contours" or scene.surface.is_network:
         return None
     middles = [
         low + (high - low) * (np.arange(n) + 0.5) / n for (low, high), n in zip(region_of(scene), (24, 17), strict=True)

@@ -10,6 +10,7 @@ from downslope import scoreboard
 from downslope.engine import Trace
 from downslope.figures.animation import steps_per_second
 from downslope.figures.charts import Chart, effective_rate_chart, loss_chart, rate_chart
+from downslope.figures.data import data_charts, data_figure
 from downslope.figures.landscape import drawn_path, landmarks, landscape
 from downslope.figures.relief import mode_of
 from downslope.figures.theme import THEMES
@@ -18,6 +19,7 @@ from downslope.palette import SHAPES, shape_name
 from downslope.player.board import board_html
 from downslope.player.overlay import gradient_field, step_diagrams
 from downslope.scene import Runner, Scene
+from downslope.surfaces import DataSurface
 
 Show = dict[str, Any]
 
@@ -27,7 +29,7 @@ def race_show(scene: Scene, traces: list[Trace], inspected: int | None = None, p
     surface = scene.terrain
     start = drawn_path(scene, traces[0].points[:1], traces[0].losses[:1])
     has_ring = scene.goal.kind == "minimum" and mode_of(scene) == "contours" and not surface.has_valley
-    charts = [loss_chart(scene, traces), rate_chart(scene)]
+    charts = [loss_chart(scene, traces), *data_charts(scene, traces), rate_chart(scene)]
     if inspected is not None:
         charts.append(effective_rate_chart(scene, inspected))
     return {
@@ -47,14 +49,21 @@ def race_show(scene: Scene, traces: list[Trace], inspected: int | None = None, p
         "runners": [_racer(scene, index, trace) for index, trace in enumerate(traces)],
         "board": race_board(scene, traces),
         "charts": [chart_data(chart, scene.runners) for chart in charts if chart],
+        "inset": _inset(surface) if isinstance(surface, DataSurface) else None,
         "anatomy": None if inspected is None else step_diagrams(scene, inspected, playhead),
         "field": gradient_field(scene),
     }
 
 
+def _inset(surface: DataSurface) -> Show:
+    figures = {theme.name: data_figure(surface, theme) for theme in THEMES}
+    fit = "boundary" if surface.is_classifier else "line"
+    return {"name": "data", "title": _("Data"), "figures": figures, "lines": [], "fit": fit}
+
+
 def race_board(scene: Scene, traces: list[Trace]) -> str:
     rows = scoreboard.rows(scene, traces)
-    return board_html(scene.runners, scoreboard.headings(), rows, scoreboard.caption(scene))
+    return board_html(scene.runners, scoreboard.headings(scene), rows, scoreboard.caption(scene))
 
 
 def chart_data(chart: Chart, runners: Sequence[Runner]) -> Show:
@@ -76,6 +85,16 @@ def _racer(scene: Scene, index: int, trace: Trace) -> Show:
     racer = looks(scene.runners[index], index) | path | {"losses": trace.losses, "arrival": trace.arrival}
     if trace.average is not None and trace.average_losses is not None:
         racer["average"] = drawn_path(scene, trace.average, trace.average_losses)
+    if trace.workers:
+        places = trace.workers.places.reshape(-1, 2)
+        with np.errstate(all="ignore"):
+            losses = (
+                places[:, 0]
+                if mode_of(scene) == "contours"
+                else scene.terrain.loss.value(places.T[: scene.terrain.dimension])
+            )
+            satellites = {axis: values.astype(np.float32) for axis, values in drawn_path(scene, places, losses).items()}
+        racer["workers"] = satellites | {"staleness": trace.workers.staleness.astype(np.int32)}
     if mode_of(scene) == "curve":
         with np.errstate(all="ignore"):
             racer["slopes"] = scene.terrain.loss.grad(trace.points.T[:1])[0]
@@ -84,9 +103,9 @@ def _racer(scene: Scene, index: int, trace: Trace) -> Show:
 
 def _picture_key(scene: Scene) -> str:
     """Changes exactly when the ground must be drawn again, which in 3D takes a second."""
-    view = {"mode", "look", "equal_axes"} | (set() if mode_of(scene) == "3d" else {"zoom"})
+    view = {"mode", "look", "equal_axes", "held_out"} | (set() if mode_of(scene) == "3d" else {"zoom"})
     fields = scene.model_dump_json(include={"surface": True, "domain": True, "view": view})
-    return hashlib.sha256((fields + _("loss")).encode()).hexdigest()[:16]
+    return hashlib.sha256(f"{fields}{scene.terrain.axes}{_('loss')}".encode()).hexdigest()[:16]
 
 
 def words() -> dict[str, str]:
@@ -110,6 +129,7 @@ def words() -> dict[str, str]:
         "step": _("step"),
         "loss": _("loss"),
         "downhill": _("−gradient"),
+        "fan": _("minibatches"),
         "magnified": _("Arrows magnified ×"),
         "trueSize": _("Arrows at true size"),
         "hint2d": _("Click or drag to move the start"),

@@ -11,7 +11,9 @@ Name = Annotated[str, Field(max_length=40)]
 
 
 class Compare(Model):
-    tool: Literal["sensitivity", "heat-map", "basins", "swarm", "league"] = "sensitivity"
+    tool: Literal["sensitivity", "heat-map", "basins", "swarm", "league", "surrogates", "batch-size", "workers"] = (
+        "sensitivity"
+    )
     measure: Literal["loss", "steps"] = "steps"
     runner: Annotated[Whole, Field(ge=0, le=11)] | None = None  # of the heat map; None: the first with momentum
     across: Name = "lr"

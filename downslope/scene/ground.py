@@ -11,6 +11,7 @@ from downslope.errors import SceneError, UnreadableFormula, look_up, shortened
 from downslope.i18n import N_
 from downslope.scene.validation import Model, checked_number, with_known_keys
 from downslope.surfaces import (
+    NETWORK,
     SURFACES,
     Blueprint,
     Box,
@@ -24,6 +25,8 @@ from downslope.surfaces import (
     read_formula,
     typed_surface,
 )
+
+_BLUEPRINTS = {**SURFACES, NETWORK.name: NETWORK}
 
 
 class Ground(Model):
@@ -40,7 +43,7 @@ class Ground(Model):
             return data
         given = {key: value for key, value in data.items() if value is not None}
         if "name" in given and "formula" not in given:
-            source = {"name": look_up(given["name"], SURFACES)}
+            source = {"name": look_up(given["name"], _BLUEPRINTS)}
         elif "formula" in given and "name" not in given:
             if not isinstance(given["formula"], str):
                 raise SceneError(N_("{value} should be text."), value=shortened(given["formula"])).at("formula")
@@ -50,17 +53,14 @@ class Ground(Model):
             raise SceneError(N_("Give either a “name” or a “formula”."))
         dials = _dials_of(**source)
         given = with_known_keys(given, [*source, *dials])
-        return source | {
-            name: checked_number(name, given.get(name, dial.default), dial.allowed, dial.scale)
-            for name, dial in dials.items()
-        }
+        return source | {name: _checked(name, given.get(name, dial.default), dial) for name, dial in dials.items()}
 
     @model_serializer
     def _as_written(self) -> dict[str, Any]:
         return {key: value for key, value in self if value is not None}
 
     @property
-    def values(self) -> dict[str, float]:
+    def values(self) -> dict[str, Any]:
         return self.model_extra or {}
 
     @property
@@ -69,7 +69,16 @@ class Ground(Model):
 
     @property
     def blueprint(self) -> Blueprint | None:
-        return SURFACES[self.name] if self.name else None
+        return _BLUEPRINTS[self.name] if self.name else None
+
+    @property
+    def is_network(self) -> bool:
+        return self.name == NETWORK.name
+
+    @property
+    def examples(self) -> int:
+        """How many the loss is a mean over, or 0 for a formula."""
+        return int(self.values.get("samples", 0)) if self.name else 0
 
     @property
     def text(self) -> str:
@@ -99,9 +108,18 @@ def _first_domain(ground: Ground) -> Box:
         return first_domain(read_formula(ground.text).loss(ground.values))
 
 
+def _checked(name: str, value: Any, dial: Dial) -> Any:
+    if dial.choices is None:
+        return checked_number(name, value, dial.allowed, dial.scale)
+    try:
+        return look_up(value, dial.choices)
+    except SceneError as error:
+        raise error.at(name) from None
+
+
 def _dials_of(name: str | None = None, formula: str | None = None) -> Mapping[str, Dial]:
     if name:
-        return SURFACES[name].dials
+        return _BLUEPRINTS[name].dials
     with _reading(formula or ""):
         defaults = read_formula(formula or "").dials
     return {name: Dial(plain_name(name), default, (-1e100, 1e100)) for name, default in defaults.items()}

@@ -13,7 +13,7 @@ from downslope.i18n import N_
 from downslope.palette import COLORS
 from downslope.scene.compare import Compare
 from downslope.scene.ground import Ground, build_surface
-from downslope.scene.runner import Runner
+from downslope.scene.runner import DATA_SETTINGS, NETWORK_SETTINGS, Runner
 from downslope.scene.validation import Coordinate, Model, Real, Whole
 from downslope.scene.view import Region, View
 from downslope.surfaces import Surface
@@ -21,6 +21,7 @@ from downslope.surfaces import Surface
 VERSION = 1
 MAX_STEPS = 20_000
 MAX_RUNNERS = 12
+MAX_NETWORK_STEPS = 3000
 
 
 class Goal(Model):
@@ -32,6 +33,8 @@ class Goal(Model):
 
 
 def _default_goal(ground: Ground, surface: Surface) -> Goal:
+    if ground.is_network:
+        return Goal(kind="loss", loss=0.1)
     radius = ground.blueprint.radius if ground.blueprint else float(f"{surface.diagonal / 100:.1g}")
     if not surface.best_minima:
         return Goal(kind="leave", radius=radius)
@@ -39,6 +42,20 @@ def _default_goal(ground: Ground, surface: Surface) -> Goal:
     margin = (float(np.quantile(surface.samples, 0.75)) - lowest) / 1000 or 1e-6
     target = round(lowest + margin, -math.floor(math.log10(abs(margin))))
     return Goal(kind="loss" if surface.has_valley else "minimum", radius=radius, loss=target)
+
+
+def _check_fit(runner: Runner, ground: Ground) -> None:
+    if not ground.examples:
+        runner.refuse(DATA_SETTINGS, N_("This applies only to a surface that comes from data."))
+    if not ground.is_network:
+        runner.refuse(NETWORK_SETTINGS, N_("This applies only to a network."))
+        return
+    runner.refuse(("bias", "average"), N_("This does not apply to a network."))
+    if not runner.kind.fits_networks:
+        message = N_("{name} needs a Hessian, or does not fit a network's size.")
+        raise SceneError(message, name=runner.optimizer).at("optimizer")
+    if runner.batch_norm and runner.batch == 1:
+        raise SceneError(N_("Batch normalisation needs batches of at least 2.")).at("batch")
 
 
 def _from_surface() -> Any:
@@ -109,7 +126,21 @@ class Scene(Model):
         return tuple(dressed)
 
     @model_validator(mode="after")
+    def _check_runners(self) -> Self:
+        for index, runner in enumerate(self.runners):
+            try:
+                _check_fit(runner, self.surface)
+            except SceneError as error:
+                raise error.at(f"runners[{index}]") from None
+        return self
+
+    @model_validator(mode="after")
     def _check_start(self) -> Self:
+        if self.surface.is_network:
+            if self.steps > MAX_NETWORK_STEPS:
+                message = N_("{value} is past a network's limit of {limit}.")
+                raise SceneError(message, value=self.steps, limit=MAX_NETWORK_STEPS).at("steps")
+            return self
         terrain = self.terrain
         with np.errstate(all="ignore"):
             value = terrain.loss.value(np.array(self.start[: terrain.dimension]))

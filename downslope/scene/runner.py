@@ -8,11 +8,13 @@ from pydantic import AfterValidator, ConfigDict, Field, model_validator
 from downslope.errors import SceneError, look_up
 from downslope.i18n import N_
 from downslope.optimizers import OPTIMIZERS, Array, Optimizer, knobs
-from downslope.scene.validation import Coordinate, Model, Real, checked_number, with_known_keys
+from downslope.scene.validation import Coordinate, Model, Real, Whole, checked_number, with_known_keys
 from downslope.schedules import SCHEDULES
 
 Amount = Annotated[Real, Field(ge=0, le=1e9)]
-GRADIENT_SETTINGS = ("clip", "noise", "bias", "weight_decay")
+GRADIENT_SETTINGS = ("clip", "noise", "bias", "weight_decay", "batch")
+DATA_SETTINGS = ("batch", "order")
+NETWORK_SETTINGS = ("init", "nonzero", "batch_norm", "patience")
 
 
 def _one_line(text: str) -> str:
@@ -74,6 +76,12 @@ class Runner(Model):
     weight_decay: Amount = 0.0  # added to the gradient, unless the rule has a field of this name
     average: Literal["uniform", "exponential"] | None = None
     average_decay: Annotated[Real, Field(ge=0, lt=1)] = 0.9
+    batch: Annotated[Whole, Field(ge=1, le=1000)] | None = None  # None, or more than there are: all the examples
+    order: Literal["shuffled", "replacement", "sorted", "curriculum"] = "shuffled"
+    init: Literal["zeros", "small", "large", "glorot", "he", "orthogonal", "sparse"] = "glorot"
+    nonzero: Annotated[Whole, Field(ge=1, le=32)] = 3  # weights of each unit, in a sparse start
+    batch_norm: bool = False
+    patience: Annotated[Whole, Field(ge=1, le=20_000)] | None = None  # steps without a better validation loss
 
     @model_validator(mode="before")
     @classmethod
@@ -114,14 +122,19 @@ class Runner(Model):
 
     @property
     def treats_gradient(self) -> bool:
-        return bool(self.clip or self.noise or any(self.bias) or self.added_decay)
+        return bool(self.clip or self.noise or any(self.bias) or self.added_decay or self.batch)
 
     @property
     def is_random(self) -> bool:
-        return bool(self.noise) or self.kind.uses_chance
+        return bool(self.noise or self.batch) or self.kind.uses_chance
 
-    def for_test_functions(self) -> Self:
-        return self
+    @property
+    def has_workers(self) -> bool:
+        return "workers" in knobs(self.kind)
+
+    def without_data(self) -> Self:
+        """As it must be on a surface that is a formula."""
+        return self.but(**{field: type(self).model_fields[field].default for field in DATA_SETTINGS})
 
     @property
     def rule(self) -> Optimizer:

@@ -36,7 +36,7 @@ class View(Model):
     equal_axes: bool = False
     animation: Literal["player", "plotly"] = "player"
     speed: Annotated[Real, Field(ge=0.01, le=100)] = 1.0
-    cost: Literal["steps", "evaluations"] = "steps"  # what the loss chart and the scoreboard count
+    cost: Literal["steps", "evaluations", "examples", "time"] = "steps"  # what the loss chart and the scoreboard count
     log_time: bool = False
     chart: Annotated[str, Field(max_length=40)] = "loss"  # which chart is in front at first
     paused_at: Annotated[Whole, Field(ge=0, le=20_000)] | None = None  # open there, instead of playing
@@ -44,3 +44,5 @@ class View(Model):
     magnify: Annotated[Real, Field(ge=1, le=1e12)] | None = None  # None: to fit
     lens: bool = False
     field: bool = False
+    held_out: bool = False  # also show the risk on data that was not trained on
+    batch_norm_plane: bool = False  # which architecture's plane, where a network race has both

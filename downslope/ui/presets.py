@@ -12,18 +12,19 @@ IN_THE_ROW = 7
 
 def picker(scene: Scene) -> None:
     state, current = visit.get(), _matching(scene)
-    titles = {name: _(entry.title) for name, entry in PRESETS.items()}
+    titles = {name: _(entry.title) for name, entry in PRESETS.items() if entry.is_network == scene.surface.is_network}
     in_row = list(titles)[:IN_THE_ROW]
     widgets.bound(
         st.pills, _("Presets"), "preset", current if current in in_row else None,
         lambda _scene, name: preset(name or current), anew=True,
         options=in_row, format_func=titles.get, label_visibility="collapsed",
     )  # fmt: skip
-    st.menu_button(
-        titles[current] if current and current not in in_row else _("More"), list(titles)[IN_THE_ROW:],
-        format_func=titles.__getitem__, key="more-presets", size="medium", type="tertiary",
-        on_click=lambda: state.open(preset(st.session_state["more-presets"])),
-    )  # fmt: skip
+    if len(titles) > IN_THE_ROW:
+        st.menu_button(
+            titles[current] if current and current not in in_row else _("More"), list(titles)[IN_THE_ROW:],
+            format_func=titles.__getitem__, key="more-presets", size="medium", type="tertiary",
+            on_click=lambda: state.open(preset(st.session_state["more-presets"])),
+        )  # fmt: skip
     st.space("stretch")
 
 

@@ -22,6 +22,7 @@ def run() -> None:
         st.Page("pages/race.py", title=_("Race"), url_path="home", default=True),
         st.Page("pages/race.py", title=_("Race"), url_path="race", visibility="hidden"),
         st.Page("pages/compare.py", title=_("Compare")),
+        st.Page("pages/network.py", title=_("Network")),
         st.Page("pages/reference.py", title=_("Reference")),
     ]
     token = _is_running.set(True)

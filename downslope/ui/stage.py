@@ -4,12 +4,16 @@ from typing import Any
 
 import streamlit as st
 
+from downslope.budget import OverBudget
 from downslope.figures.animation import animated_figure
 from downslope.figures.theme import DARK, LIGHT
+from downslope.i18n import _
+from downslope.network.show import network_show
 from downslope.player.show import Show, race_board, race_show
 from downslope.races import Race
 from downslope.scene import Scene
-from downslope.ui import component, visit
+from downslope.ui import component, visit, widgets
+from downslope.ui.progress import with_progress
 
 PLOTLY_CONFIG = {"displaylogo": False, "showSendToCloud": False, "modeBarButtonsToRemove": ["sendChartToCloud"]}
 
@@ -17,12 +21,21 @@ PLOTLY_CONFIG = {"displaylogo": False, "showSendToCloud": False, "modeBarButtons
 def show(race: Race) -> None:
     state = visit.get()
     if race.scene.view.animation == "plotly":
-        figure = animated_figure(race.scene, race.traces, DARK if st.context.theme.type == "dark" else LIGHT)
+        figure = animated_figure(*race.drawn(), DARK if st.context.theme.type == "dark" else LIGHT)
         st.plotly_chart(figure, theme=None, height=540, config=PLOTLY_CONFIG)
         st.html(race_board(race.scene, race.traces))
         return
     panel = st.session_state.get("panel-choice")
     picked = state.picked if panel in ("runners", "step") else None
+    if race.scene.surface.is_network:
+        try:
+            with with_progress(st.empty(), _("Measuring the plane…")):
+                data = network_show(race)
+        except OverBudget as error:
+            widgets.notice(str(error))
+            return
+        mount(data, picked)
+        return
     inspected = state.picked if panel == "step" or race.scene.view.anatomy is not None else None
     mount(race_show(race.scene, race.traces, inspected, state.playhead), picked)
 

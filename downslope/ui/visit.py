@@ -9,10 +9,11 @@ import streamlit as st
 
 from downslope.budget import OverBudget, time_budget
 from downslope.errors import SceneError
-from downslope.i18n import N_
-from downslope.presets import DEFAULT_PRESET
+from downslope.i18n import N_, _
+from downslope.presets import DEFAULT_NETWORK, DEFAULT_PRESET
 from downslope.races import Race, race
 from downslope.scene import Scene, from_parameter, preset, to_parameter
+from downslope.ui.progress import with_progress
 
 SECONDS_ALLOWED = 10
 PAGE = "page"  # the key of a problem that belongs to no widget
@@ -27,12 +28,12 @@ class Problem(NamedTuple):
 @dataclass
 class Visit:
     scene: Scene
-    last_good: Scene
     epoch: str = field(default_factory=secrets.token_hex)
     problems: dict[str, Problem] = field(default_factory=dict)
     address: str | None = None  # the `scene` parameter as last read or written
     holds_address: bool = False  # a broken link stays for the visitor to see; a drag is written when it ends
-    is_bound_for_race: bool = False
+    wants_player: bool = False  # the page for this kind of scene should open
+    parked: dict[bool, Scene] = field(default_factory=dict)  # the last scene of each kind, by whether it is a network
     ack: str = ""
     picked: int = 0
     playhead: int = 0  # known only while a step is laid open
@@ -56,48 +57,62 @@ class Visit:
             self.problems[key] = Problem(error, typed)
             return
         if anew:
+            self.wants_player = scene.surface.is_network != self.scene.surface.is_network
             self.open(scene)
         self.scene, self.holds_address = scene, False
         self.picked = min(self.picked, len(scene.runners) - 1)
         for solved in (key, PAGE):
             self.problems.pop(solved, None)
 
-    def open_in_race(self, change: Callable[[Scene], Scene]) -> None:
-        self.attempt(PAGE, change, anew=True)
-        self.is_bound_for_race = PAGE not in self.problems
+    def last_good(self, network: bool) -> Scene:
+        return self.parked.get(network) or preset(DEFAULT_NETWORK if network else DEFAULT_PRESET)
 
 
 def get() -> Visit:
     if "visit" not in st.session_state:
-        st.session_state["visit"] = Visit(preset(DEFAULT_PRESET), preset(DEFAULT_PRESET))
+        st.session_state["visit"] = Visit(preset(DEFAULT_PRESET))
     visit: Visit = st.session_state["visit"]
     return visit
 
 
-def current_race() -> Race:
-    """Follow the address bar if it has changed, and run the scene."""
+def current_race(network: bool = False) -> Race:
+    """Follow the address bar if it has changed, and run the scene. `network` is the kind that this page shows."""
     visit = get()
-    if visit.is_bound_for_race:
-        visit.is_bound_for_race = False
-        st.switch_page("pages/race.py")
-    linked = st.query_params.get("scene")
-    if linked is not None and linked != visit.address:
-        visit.address = linked
-        try:
-            visit.open(from_parameter(linked))
-        except SceneError as error:
-            preface = N_("The link could not be opened, so this is another scene.")
-            visit.problems[PAGE], visit.holds_address = Problem(error, preface=preface), True
+    _follow_address(visit, network)
+    if visit.wants_player:
+        visit.wants_player = False
+        st.switch_page("pages/network.py" if visit.scene.surface.is_network else "pages/race.py")
+    if visit.scene.surface.is_network != network:
+        kept = visit.problems, visit.holds_address
+        visit.open(visit.last_good(network))
+        visit.problems, visit.holds_address = kept
+
+    def go_back() -> None:
+        visit.scene = visit.last_good(network)
+
     try:
-        with time_budget(SECONDS_ALLOWED):
+        with with_progress(st.empty(), _("Training…") if network else _("Racing…"), on_stop=go_back):
             result = race(visit.scene)
     except OverBudget as error:
         visit.problems[PAGE] = Problem(error, preface=N_("This is the last scene that could be computed."))
         visit.holds_address = True
-        result = race(visit.last_good)
-    visit.scene = visit.last_good = result.scene
+        result = race(visit.last_good(network))
+    visit.scene = visit.parked[network] = result.scene
     visit.picked = min(visit.picked, len(result.scene.runners) - 1)
     return result
+
+
+def _follow_address(visit: Visit, network: bool) -> None:
+    linked = st.query_params.get("scene")
+    if linked is None or linked == visit.address:
+        return
+    visit.address = linked
+    try:
+        visit.open(from_parameter(linked))
+        visit.wants_player = visit.scene.surface.is_network != network
+    except SceneError as error:
+        preface = N_("The link could not be opened, so this is another scene.")
+        visit.problems[PAGE], visit.holds_address = Problem(error, preface=preface), True
 
 
 def write_address() -> None:

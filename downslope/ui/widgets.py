@@ -48,6 +48,12 @@ def choice(label: str, key: str, value: str, titles: Mapping[str, str], apply: A
     bound(st.segmented_control, label, key, value, apply, **settings, **options)
 
 
+def menu(label: str, key: str, value: Any, titles: Mapping[Any, str], apply: Apply, **options: Any) -> None:
+    """`titles` are still to be translated."""
+    shown = {name: _(title) for name, title in titles.items()}
+    bound(st.selectbox, label, key, value, apply, options=list(shown), format_func=shown.get, **options)
+
+
 def number(label: str, key: str, value: float | None, apply: Apply, **options: Any) -> None:
     """A text box, because number boxes round what they show. Where `placeholder` is given it may be empty."""
 
@@ -83,7 +89,7 @@ def dial(label: str, key: str, value: float, span: tuple[float, float], scale: s
 
 def slider_stops(low: float, high: float, scale: str) -> list[float]:
     if scale == "log" or (scale == "count" and high > 100):
-        powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+        powers = range(math.floor(math.log10(low or 1)), math.ceil(math.log10(high)) + 1)
         stops = [float(f"{digits}e{power}") for power in powers for digits in (1, 1.5, 2, 3, 5, 7)]
     elif scale == "count":
         stops = list(range(int(low), int(high) + 1))

@@ -1,34 +1,16 @@
 """Long work on a page: it shows progress, stops when a control changes, and paints coarse results first."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
-from downslope.budget import OverBudget, time_budget
+from downslope.budget import OverBudget
 from downslope.i18n import _
 from downslope.ui import widgets
+from downslope.ui.progress import with_progress
 
-SECONDS_ALLOWED = 30
 Result = TypeVar("Result")
-
-
-@contextmanager
-def with_progress(place: DeltaGenerator, text: str) -> Iterator[None]:
-    """Streamlit stops a script at its next call once a control has changed, so the bar is also the brake."""
-
-    def report(share: float) -> None:
-        place.progress(share, text)
-
-    try:
-        with time_budget(SECONDS_ALLOWED, report):
-            yield
-    except OverBudget:
-        place.empty()
-        raise
-    place.empty()
 
 
 def coarse_to_fine(

@@ -1,6 +1,5 @@
 """The arrows and numbers of a step."""
 
-import math
 import re
 
 import numpy as np
@@ -8,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import downslope
-from downslope.demos import demo_scene
+from downslope.demos import arrivals, demo_scene
 from downslope.engine import Run
 from downslope.engine.anatomy import Curvature, anatomy_of
 from downslope.optimizers import OPTIMIZERS, by_family, in_numbers, knobs
@@ -116,12 +115,6 @@ def test_the_classic_seven_come_first():
 
 @pytest.mark.parametrize("kind", OPTIMIZERS.values(), ids=list(OPTIMIZERS))
 def test_each_method_wins_where_it_shines_and_loses_where_it_fails(kind):
-    shines, fails = (
-        [
-            math.inf if trace.arrival is None else trace.arrival
-            for trace in downslope.race(demo_scene(kind, demo)).traces
-        ]
-        for demo in (kind.shines, kind.fails)
-    )
+    shines, fails = (arrivals(downslope.race(demo_scene(kind, demo))) for demo in (kind.shines, kind.fails))
     assert shines[0] < shines[1] and fails[0] > 1.2 * fails[1], (shines, fails)
     assert kind.idea and kind.paper

@@ -2,9 +2,10 @@
 
 import { element, freshContext } from "./dom.js";
 import { projectionOf } from "./geometry.js";
-import { clipTo, line, marker, pointAt } from "./pen.js";
+import { clipTo, line, marker, pointAt, trail } from "./pen.js";
+import { snapshotAt } from "./tiles.js";
 
-/** @import {Show, ThemeName} from "./types.js" */
+/** @import {Chart, Show, ThemeName} from "./types.js" */
 /** @import {Style} from "./pen.js" */
 
 export class Charts {
@@ -13,6 +14,7 @@ export class Charts {
   tabs = element("div", "ds-tabs");
   frame = element("div", "ds-chart-frame", this.plot, this.canvas);
   root = element("div", "ds-chart", this.tabs, this.frame);
+  /** @type {Chart | null} */ #chart = null;
   #chosen = 0;
   #titles = "";
 
@@ -23,25 +25,29 @@ export class Charts {
     this.seek = seek;
   }
 
-  /** @param {Show} show @param {ThemeName} theme */
-  async update(show, theme) {
-    const titles = show.charts.map((chart) => chart.title);
+  /** @param {Show} show @param {Chart[]} charts @param {ThemeName} theme */
+  async update(show, charts, theme) {
+    this.root.hidden = !charts.length;
+    this.#chart = null;
+    if (!charts.length) return;
+    const titles = charts.map((chart) => chart.title);
     if (String([show.epoch, titles]) !== this.#titles) {
       // A chart that has just been asked for comes to the front.
       const added = titles.findIndex((title) => !this.#titles.includes(title));
-      const first = show.charts.findIndex((chart) => chart.name === show.view.chart);
+      const first = charts.findIndex((chart) => chart.name === show.view.chart);
       this.#chosen = Math.max(this.#titles.startsWith(`${show.epoch},`) ? added : first, 0);
       this.#titles = String([show.epoch, titles]);
       this.#makeTabs(titles);
     }
     [...this.tabs.children].forEach((tab, index) => (tab.ariaPressed = String(index === this.#chosen)));
-    const chart = show.charts[this.#chosen];
+    const chart = charts[this.#chosen];
     const { data, layout } = chart.figures[theme];
     const size = { width: Math.max(this.frame.clientWidth, 10), height: Math.max(this.frame.clientHeight, 10) };
     await this.Plotly.react(this.plot, data, { ...structuredClone(layout), ...size }, { staticPlot: true });
+    this.#chart = chart;
     this.frame.onpointerdown = this.frame.onpointermove = (event) => {
       const locate = projectionOf(this.plot)?.locate;
-      if (!event.buttons || !locate || chart.lines.some((each) => each.x) || layout.xaxis.type === "log") return;
+      if (!event.buttons || !locate || !isOverSteps(chart) || layout.xaxis.type === "log") return;
       this.seek(Math.round(locate(event.clientX - this.frame.getBoundingClientRect().left, 0)[0]));
     };
   }
@@ -49,8 +55,8 @@ export class Charts {
   /** @param {Show} show @param {ThemeName} theme @param {Style} style @param {number} position */
   draw(show, theme, { ink, paper, weight }, position) {
     const projection = projectionOf(this.plot);
-    const lines = show.charts[this.#chosen]?.lines;
-    if (!projection || !lines) return;
+    if (!projection || !this.#chart) return;
+    const { lines, fit, profiles } = this.#chart;
     const { area } = projection;
     const pen = freshContext(this.canvas, this.plot.layout.width, this.plot.layout.height);
     const place = (/** @type {number} */ x, /** @type {number} */ y) =>
@@ -58,7 +64,7 @@ export class Charts {
     clipTo(pen, { ...area, width: area.width + 6 });
     pen.strokeStyle = ink;
     pen.lineWidth = 1;
-    if (!lines.some((each) => each.x)) {
+    if (isOverSteps(this.#chart)) {
       const now = Math.max(place(position, 1)[0] || 0, area.left);
       pen.fillStyle = paper;
       pen.globalAlpha = 0.6; // what is still to come
@@ -72,6 +78,17 @@ export class Charts {
       pen.fillStyle = show.runners[runner].colors[theme];
       marker(pen, show.runners[runner].shape, place(x ? x[step] : step, y[step]), 4 * weight);
     }
+    pen.lineWidth = 2 * weight;
+    show.runners.forEach((runner, index) => {
+      pen.strokeStyle = pen.fillStyle = runner.colors[theme];
+      const step = Math.min(Math.floor(position), runner.x.length - 1);
+      if (fit) trail(pen, projection.project(fitted(fit, runner.x[step], runner.y[step])), 1);
+      if (!profiles) return;
+      const y = profiles[index].values[snapshotAt(profiles[index].steps, step)];
+      const profile = projection.project({ x: y.map((_, layer) => layer + 1), y });
+      trail(pen, profile, Infinity);
+      y.forEach((_, layer) => marker(pen, runner.shape, pointAt(profile, layer), 2.5 * weight));
+    });
     pen.restore();
   }
 
@@ -87,4 +104,16 @@ export class Charts {
     });
     this.tabs.replaceChildren(...tabs);
   }
+}
+
+/** @param {Chart} chart */
+function isOverSteps({ lines }) {
+  return lines.length > 0 && !lines.some((each) => each.x);
+}
+
+/** Two far points on y = ax + b, or on the boundary ax + by = 0. @param {"line" | "boundary"} fit @param {number} a @param {number} b */
+function fitted(fit, a, b) {
+  const [far, size] = [60, Math.hypot(a, b)];
+  if (fit === "line") return { x: Float64Array.of(-far, far), y: Float64Array.of(b - far * a, b + far * a) };
+  return { x: Float64Array.of((-far * b) / size, (far * b) / size), y: Float64Array.of((far * a) / size, (-far * a) / size) };
 }

@@ -30,7 +30,7 @@ export function drawField(pen, trails, { ink, weight }, field) {
  * @param {Diagram} diagram @param {number | null} magnify Null to choose a factor that fits.
  */
 export function drawDiagram(pen, trails, style, diagram, magnify) {
-  const { origin, arrows, probes, downhill, lens } = diagram;
+  const { origin, arrows, probes, downhill, fan, lens } = diagram;
   const [centre, stretch] = [trails.place(origin[0], origin[1]), trails.stretch()];
   const offset = (/** @type {number[]} */ point) => point.map((value, n) => (value - origin[n]) * stretch[n]);
   const reach = Math.max(...[...arrows, ...probes].flatMap(({ points }) => points.map((p) => Math.hypot(...offset(p)))), 0);
@@ -40,8 +40,12 @@ export function drawDiagram(pen, trails, style, diagram, magnify) {
   pen.globalAlpha = 1;
   if (lens) drawLens(pen, style, centre, stretch, lens);
 
-  const towards = scaledTo(downhill.map((value, n) => value * stretch[n]), 70 * style.weight);
-  const tip = centre.map((value, n) => value + towards[n]);
+  const unit = ((fan.length ? 110 : 70) * style.weight) / Math.hypot(...downhill.map((value, n) => value * stretch[n]));
+  const tipOf = (/** @type {number[]} */ vector) => vector.map((value, n) => centre[n] + value * stretch[n] * unit);
+  const tip = tipOf(downhill);
+  pen.globalAlpha = 0.4;
+  for (const vector of fan) arrow(pen, centre, tipOf(vector), ASIDE_COLOR[trails.theme], style.weight, []);
+  if (fan.length) labels.add(trails.show.words.fan, tipOf(fan[0]), ASIDE_COLOR[trails.theme]);
   pen.globalAlpha = 0.6;
   arrow(pen, centre, tip, style.ink, 1.5 * style.weight, [2, 4]);
   if (Number.isFinite(tip[0])) labels.add(trails.show.words.downhill, tip, style.ink);

@@ -60,6 +60,7 @@ function polygon(corners, radii, turn) {
 export const SYMBOLS = {
   star: polygon(10, [1.3, 0.52], 90),
   x: polygon(8, [1.3, 0.25], 45),
+  diamond: polygon(4, [1], 0),
   circle: polygon(20, [1], 0),
 };
 

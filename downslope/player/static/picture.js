@@ -10,6 +10,7 @@ export const PLOTLY_CONFIG = { displayModeBar: false, showTips: false, doubleCli
 export class Picture {
   /** @type {any} */ plot = element("div", "ds-plot");
   isPanning = false;
+  canMoveStart = false;
   #drawn = "";
   /** @type {View["mode"] | null} */ #mode = null;
   /** The camera as Python last knew it. */ #camera = "";
@@ -107,7 +108,7 @@ export class Picture {
 
   // Plotly pans on Shift when its mode is "zoom". A plain drag never reaches it: that moves the start.
   #dragmode() {
-    return this.isPanning ? "pan" : "zoom";
+    return this.isPanning || !this.canMoveStart ? "pan" : "zoom";
   }
 
   #size() {

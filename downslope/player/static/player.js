@@ -6,6 +6,7 @@ import { button, element, translate } from "./dom.js";
 import { listenToKeys } from "./keys.js";
 import { Outbox } from "./outbox.js";
 import { Stage } from "./stage.js";
+import { Tiles } from "./tiles.js";
 import { Transport } from "./transport.js";
 
 /** @import {Camera, Show, ThemeName} from "./types.js" */
@@ -13,6 +14,7 @@ import { Transport } from "./transport.js";
 export class Player {
   clock = new Clock();
   outbox = new Outbox();
+  tiles = new Tiles();
   board = element("div", "ds-board-frame");
   hint = element("span", "ds-hint");
   /** @type {Show | null} */ show = null;
@@ -32,6 +34,7 @@ export class Player {
     const { clock, outbox } = this;
     this.stage = new Stage(Plotly, (change) => outbox.send(change), () => this.#draw());
     this.charts = new Charts(Plotly, () => (this.#needsPlotting = true), (step) => clock.seek(step));
+    this.inset = new Charts(Plotly, () => {}, () => {});
     this.transport = new Transport(clock, (speed) => this.#setSpeed(speed), () => this.#toggleFullscreen());
     const { picture } = this.stage;
     this.modes = /** @type {const} */ (["contours", "3d"]).map((mode) => button(mode, () => outbox.send({ mode })));
@@ -44,8 +47,8 @@ export class Player {
       button("zoomIn", () => picture.zoom(0.7)), button("zoomOut", () => picture.zoom(1 / 0.7)),
       button("reset", () => this.#resetView()), button("snapshot", () => this.stage.snapshot()),
     );
-    this.side = element("div", "ds-side", this.board, this.charts.root);
-    this.root = element("div", "ds-player", element("div", "ds-layout", tools, this.stage.root, this.transport.root, this.side));
+    this.side = element("div", "ds-side", this.board, this.inset.root, this.charts.root);
+    this.root = element("div", "ds-player", element("div", "ds-layout", this.tiles.root, tools, this.stage.root, this.transport.root, this.side));
     this.root.dataset.testid = "player";
     this.root.role = "region";
     this.#listen();
@@ -69,14 +72,16 @@ export class Player {
     if (outbox.isIdle) this.#speed = show.view.speed;
     clock.position = Math.min(clock.position, show.steps);
     clock.stepsPerSecond = show.pace * this.#speed;
-    this.stage.canMoveStart = Boolean(outbox.transmit) && show.view.mode !== "3d";
+    this.stage.picture.canMoveStart = Boolean(outbox.transmit && show.start) && show.view.mode !== "3d";
+    this.tiles.root.hidden = !show.tiles;
+    this.inset.root.hidden = !show.inset;
     this.transport.update(show, this.#speed);
     if (this.board.dataset.html !== show.board) this.board.innerHTML = this.board.dataset.html = show.board;
     for (const mode of this.modes) {
       mode.ariaPressed = String(mode.dataset.name === show.view.mode);
       mode.hidden = !outbox.transmit || show.view.mode === "curve";
     }
-    this.pan.hidden = !this.stage.canMoveStart;
+    this.pan.hidden = !this.stage.picture.canMoveStart;
     root.style.colorScheme = root.dataset.theme = theme;
     root.dataset.mode = show.view.mode;
     root.ariaLabel = show.words.player;
@@ -112,7 +117,7 @@ export class Player {
       if (pick !== null) this.outbox.send({ pick });
     };
     const observer = new ResizeObserver(() => (this.#needsPlotting = true));
-    for (const part of [this.stage.root, this.charts.frame]) observer.observe(part);
+    for (const part of [this.stage.root, this.charts.frame, this.inset.frame]) observer.observe(part);
   }
 
   #run() {
@@ -142,7 +147,9 @@ export class Player {
     try {
       if (!isBehind || !this.#shown) await stage.picture.update(show, theme);
       await stage.picture.resize();
-      await this.charts.update(show, theme);
+      await this.inset.update(show, show.inset ? [show.inset] : [], theme);
+      await this.charts.update(show, show.charts, theme);
+      this.tiles.resized();
       const { color, backgroundColor, fontSize } = getComputedStyle(this.side);
       this.#style = { ink: color, paper: backgroundColor, weight: parseFloat(fontSize) / 14 };
       this.#shown = show;
@@ -158,7 +165,8 @@ export class Player {
     if (!show) return;
     const { position, step } = this.clock;
     this.stage.draw(show, this.theme, this.#style, this.clock, this.#focus);
-    this.charts.draw(show, this.theme, this.#style, position);
+    for (const charts of [this.charts, this.inset]) charts.draw(show, this.theme, this.#style, position);
+    this.tiles.draw(show, this.theme, step);
     this.transport.draw();
     this.root.dataset.step = String(step);
     this.#followAnatomy(show);
@@ -170,13 +178,13 @@ export class Player {
   }
 
   /** The numbers of a step are Python's to write, so it must know where the playhead rests. @param {Show} show */
-  #followAnatomy({ anatomy, words, view }) {
+  #followAnatomy({ anatomy, words, view, start }) {
     const { step, playing } = this.clock;
     const isBehind = Boolean(anatomy) && (playing || anatomy?.playhead !== step);
     if (isBehind && !playing && step !== this.#reportedStep) this.outbox.send({ playhead: (this.#reportedStep = step) });
     document.body.classList.toggle("ds-numbers-behind", isBehind);
     const factor = this.stage.trails?.magnified;
-    const usage = view.mode === "3d" ? words.hint3d : this.stage.canMoveStart ? words.hint2d : "";
+    const usage = view.mode === "3d" ? words.hint3d : this.stage.picture.canMoveStart || !start ? words.hint2d : "";
     const hint = factor ? (factor === 1 ? words.trueSize : words.magnified + factor) : usage;
     if (this.hint.textContent !== hint) this.hint.textContent = hint;
     this.hint.classList.toggle("ds-factor", Boolean(factor));

@@ -12,7 +12,6 @@ import { Trails } from "./trails.js";
 export class Stage {
   canvas = element("canvas", "ds-canvas");
   tip = element("div", "ds-tip");
-  canMoveStart = false;
   /** The start under the pointer, in pixels, while it is dragged. @type {number[] | null} */ dragged = null;
   /** @type {Trails | null} */ trails = null;
   #isPressed = false;
@@ -80,7 +79,7 @@ export class Stage {
   #press(event) {
     this.#isPressed = this.tip.hidden = true;
     const projection = this.picture.projection;
-    if (!projection?.locate || !this.canMoveStart || this.picture.isPanning || event.shiftKey || event.button) return;
+    if (!projection?.locate || !this.picture.canMoveStart || this.picture.isPanning || event.shiftKey || event.button) return;
     const at = this.#at(event);
     if (String(within(at, projection.area)) !== String(at)) return;
     this.dragged = at;

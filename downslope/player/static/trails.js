@@ -65,9 +65,10 @@ export class Trails {
       trail(pen, this.pixels(runner), position);
       if (runner.average) this.#average(pen, style, runner.shape, this.pixels(runner.average), position);
     });
-    this.#start(pen, style, dragged ?? pointAt(this.pixels(this.show.start), 0));
+    if (this.show.start) this.#start(pen, style, dragged ?? pointAt(this.pixels(this.show.start), 0));
     runners.forEach((runner, index) => {
       pen.globalAlpha = strength(index);
+      this.#workers(pen, style, runner, position);
       this.#head(pen, style, runner, position);
     });
     this.magnified = diagram && anatomy ? drawDiagram(pen, this, style, diagram, anatomy.magnify) : null;
@@ -130,6 +131,25 @@ export class Trails {
       for (const [across, up] of corners) pen.lineTo(left + 3 * weight * across, top - 3 * weight * up);
       pen.fill();
     }
+  }
+
+  /** Satellites, each with how many steps old its view is. @param {CanvasRenderingContext2D} pen @param {Style} style @param {Runner} runner @param {number} position */
+  #workers(pen, { paper, weight }, runner, position) {
+    if (!runner.workers) return;
+    const { x, y, z, staleness } = runner.workers;
+    const step = Math.min(Math.floor(position), staleness.length - 1);
+    const now = (/** @type {Path["x"]} */ values) => values.subarray(step * staleness[0].length, (step + 1) * staleness[0].length);
+    const places = this.projection.project({ x: now(x), y: now(y), z: z && now(z) });
+    const [head, color] = [pointAt(this.pixels(runner), position), runner.colors[this.theme]];
+    Object.assign(pen, { strokeStyle: color, lineWidth: weight, textAlign: "center", font: `600 ${10 * weight}px sans-serif` });
+    staleness[step].forEach((_, worker) => line(pen, head, pointAt(places, worker)));
+    staleness[step].forEach((age, worker) => {
+      pen.fillStyle = paper;
+      marker(pen, SYMBOLS.circle, pointAt(places, worker), 7 * weight);
+      pen.fillStyle = color;
+      pen.fillText(String(age), places.x[worker], places.y[worker] + 3.5 * weight);
+    });
+    pen.textAlign = "start";
   }
 
   /** Dotted, with a hollow head. @param {CanvasRenderingContext2D} pen @param {Style} style @param {number[][]} shape @param {Pixels} path @param {number} position */

@@ -11,13 +11,15 @@
  *
  * @typedef {Path & {label: string, colors: Record<ThemeName, string>, shape: number[][], losses: Numbers,
  *   arrival: number | null, slopes?: Numbers, average?: Path,
- *   swarm?: Path & {count: number, stride: number}}} Runner
+ *   swarm?: Path & {count: number, stride: number}, workers?: Path & {staleness: Int32Array[]}}} Runner
  * @typedef {Path & {name: string, symbol: string, size: number, losses: Numbers}} Landmark
  * @typedef {{name: string, title: string, figures: Record<ThemeName, Figure>,
- *   lines: {runner: number, x: Numbers | null, y: Numbers}[]}} Chart
+ *   lines: {runner: number, x: Numbers | null, y: Numbers}[], fit?: "line" | "boundary",
+ *   profiles?: {steps: Int32Array, values: Float32Array[]}[]}} Chart
  *
  * @typedef {Path & {dx: Numbers, dy: Numbers}} Field
- * @typedef {{origin: number[], downhill: number[], lens: {axes: number[][], negative: boolean[]} | null,
+ * @typedef {{origin: number[], downhill: number[], fan: number[][],
+ *   lens: {axes: number[][], negative: boolean[]} | null,
  *   arrows: {name: string, role: "part" | "aside", points: number[][]}[],
  *   probes: {name: string, points: number[][], closed: boolean}[]}} Diagram
  * @typedef {{runner: number, playhead: number, first: number, diagrams: Diagram[], magnify: number | null}} Anatomy
@@ -33,11 +35,14 @@
  * @property {string[]} axes
  * @property {{key: string, figures: Record<ThemeName, Figure>}} picture
  * @property {Landmark[]} landmarks
- * @property {Path} start
+ * @property {Path | null} start  Null where it cannot be moved.
  * @property {number[][]} goals  Circles: x, y and radius.
  * @property {Runner[]} runners
  * @property {string} board  HTML, escaped in Python.
  * @property {Chart[]} charts
+ * @property {Chart | null} [inset]  Always in view, above the others.
+ * @property {{size: number, x: Numbers, y: Numbers, classes: Uint8Array,
+ *   runners: {steps: Int32Array, frames: Uint8Array[]}[]}} [tiles]
  * @property {Anatomy | null} [anatomy]
  * @property {Field | null} [field]
  *

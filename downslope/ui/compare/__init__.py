@@ -6,7 +6,7 @@ from downslope.i18n import N_, _
 from downslope.races import Race
 from downslope.scene import Scene
 from downslope.ui import widgets
-from downslope.ui.compare import league, maps, swarm
+from downslope.ui.compare import league, learning, maps, swarm
 from downslope.ui.compare.controls import setter
 
 _TOOLS = {
@@ -15,12 +15,29 @@ _TOOLS = {
     "basins": (N_("Basins"), maps.basins),
     "swarm": (N_("Swarm"), swarm.tool),
     "league": (N_("League table"), league.tool),
+    "surrogates": (N_("Surrogates"), learning.surrogates),
+    "batch-size": (N_("Batch size"), learning.batch_size),
+    "workers": (N_("Workers"), learning.workers),
 }
 
 
-def picker(scene: Scene) -> Callable[[Race], None]:
-    titles = {name: _(title) for name, (title, _tool) in _TOOLS.items()}
-    widgets.choice(
-        _("Tool"), "tool", scene.compare.tool, titles, setter("tool"), label_visibility="collapsed", wrap=True
-    )
-    return _TOOLS[scene.compare.tool][1]
+def tool_of(scene: Scene) -> Callable[[Race], None]:
+    return _TOOLS[_chosen(scene)][1]
+
+
+def picker(scene: Scene) -> None:
+    titles = {name: _(_TOOLS[name][0]) for name in _offered(scene)}
+    widgets.choice(_("Tool"), "tool", _chosen(scene), titles, setter("tool"), label_visibility="collapsed", wrap=True)
+
+
+def _chosen(scene: Scene) -> str:
+    return scene.compare.tool if scene.compare.tool in _offered(scene) else "sensitivity"
+
+
+def _offered(scene: Scene) -> list[str]:
+    applies = {
+        "surrogates": scene.surface.examples and "loss" in scene.surface.values,
+        "batch-size": scene.surface.examples,
+        "workers": any(runner.has_workers for runner in scene.runners),
+    }
+    return [name for name in _TOOLS if applies.get(name, True)]

@@ -13,7 +13,7 @@ from downslope.player.board import swatch
 from downslope.races import Race
 from downslope.scene import Runner, to_link
 from downslope.ui import widgets
-from downslope.ui.work import with_progress
+from downslope.ui.progress import with_progress
 
 
 def tool(race: Race) -> None:

@@ -1,22 +1,16 @@
 """The sensitivity chart, the heat map and the basins."""
 
-from collections.abc import Callable
 from html import escape
-from typing import Any
-
-import streamlit as st
 
 from downslope.analyses.sweeps import sweepable
 from downslope.budget import in_parts
 from downslope.engine import Run
 from downslope.figures.basin_maps import BasinMap, basin_map
 from downslope.figures.sensitivity import HeatMap, Sensitivity
-from downslope.figures.theme import THEMES, Figure, Theme
 from downslope.i18n import _
 from downslope.player.board import swatch
 from downslope.races import Race
-from downslope.scene import Scene
-from downslope.ui import component, visit, widgets
+from downslope.ui import sheets, widgets
 from downslope.ui.compare import controls
 from downslope.ui.work import coarse_to_fine
 
@@ -33,7 +27,7 @@ def sensitivity(race: Race) -> None:
         widgets.caption(words)
 
     def paint(chart: Sensitivity) -> None:
-        _mount([_sheet(chart.figure, words, clickable=False)], None)
+        sheets.mount([sheets.Sheet(chart.figure, words)])
 
     coarse_to_fine(scene, [33, 161], lambda size: Sensitivity.of(scene, size), paint)
 
@@ -58,7 +52,7 @@ def heat_map(race: Race) -> None:
         widgets.caption(words)
 
     def paint(found: HeatMap) -> None:
-        _mount([_sheet(found.figure, words)], lambda _index, x, y: found.scene_at(x, y))
+        sheets.mount([sheets.Sheet(found.figure, words)], lambda _index, x, y: found.scene_at(x, y))
 
     coarse_to_fine(scene, [24, 96], lambda size: HeatMap.of(scene, choices, size), paint)
 
@@ -74,11 +68,11 @@ def basins(race: Race) -> None:
         return [basin_map(Run.of(scene, runner), size) for runner in in_parts(scene.runners)]
 
     def paint(maps: list[BasinMap]) -> None:
-        sheets = [
-            _sheet(found.figure, runner.label, swatch(runner, index) + escape(runner.label), _legend(found))
+        drawn = [
+            sheets.Sheet(found.figure, runner.label, swatch(runner, index) + escape(runner.label), _legend(found))
             for index, (runner, found) in enumerate(zip(scene.runners, maps, strict=True))
         ]
-        _mount(sheets, lambda index, x, y: scene.but(start=maps[index].start_at(x, y)))
+        sheets.mount(drawn, lambda index, x, y: scene.but(start=maps[index].start_at(x, y)))
 
     coarse = [size for size in (32, 128, 256) if size < scene.compare.size]
     coarse_to_fine(scene, [*coarse, scene.compare.size], compute, paint)
@@ -86,25 +80,3 @@ def basins(race: Race) -> None:
 
 def _legend(found: BasinMap) -> str:
     return "".join(f'<span><i style="background:{each.color}"></i>{escape(each.label)}</span>' for each in found.legend)
-
-
-def _sheet(
-    draw: Callable[[Theme], Figure], description: str, heading: str = "", legend: str = "", clickable: bool = True
-) -> dict[str, Any]:
-    figures = {theme.name: draw(theme) for theme in THEMES}
-    return {
-        "figures": figures,
-        "description": description,
-        "heading": heading,
-        "legend": legend,
-        "clickable": clickable,
-    }
-
-
-def _mount(sheets: list[dict[str, Any]], race_at: Callable[[int, float, float], Scene] | None) -> None:
-    def clicked(message: dict[str, Any]) -> None:
-        if race_at:
-            visit.get().open_in_race(lambda _scene: race_at(message["index"], *message["at"]))
-
-    with st.container(key="sheets"):
-        component.mount("maps", "maps", sheets, clicked)

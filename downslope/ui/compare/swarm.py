@@ -12,7 +12,7 @@ from downslope.races import Race
 from downslope.scene import View
 from downslope.ui import stage, widgets
 from downslope.ui.compare import controls
-from downslope.ui.work import with_progress
+from downslope.ui.progress import with_progress
 
 _swarms = lru_cache(maxsize=6)(swarms)
 

@@ -6,9 +6,11 @@ import streamlit as st
 
 from downslope.i18n import N_, _
 from downslope.races import Race
-from downslope.ui.panels import runners, share, step, surface, tune, view
+from downslope.scene import Scene
+from downslope.ui.panels import network, runners, share, step, surface, tune, view
 
 _PANELS = {
+    "network": (N_("Network"), network.panel),
     "surface": (N_("Surface"), surface.panel),
     "runners": (N_("Runners"), runners.panel),
     "tune": (N_("Tune"), tune.panel),
@@ -18,8 +20,9 @@ _PANELS = {
 }
 
 
-def picker() -> Callable[[Race], None] | None:
-    titles = {name: _(title) for name, (title, _panel) in _PANELS.items()}
+def picker(scene: Scene) -> Callable[[Race], None] | None:
+    left_out = ("surface", "tune", "step") if scene.surface.is_network else ("network",)
+    titles = {name: _(title) for name, (title, _panel) in _PANELS.items() if name not in left_out}
     name = st.segmented_control(
         _("Settings"), list(titles), format_func=titles.__getitem__, key="panel-choice", label_visibility="collapsed"
     )

@@ -25,6 +25,10 @@ def panel(race: Race) -> None:
     key = f"runner-{index}"
     change = partial(setter, index)
     hyperparameters(runner, key, change)
+    if scene.surface.examples and runner.kind.follows_gradient:
+        treatment.batches(runner, key, change, scene.surface.examples)
+    if is_network := scene.surface.is_network:
+        treatment.network(runner, key, change)
     with st.expander(_("Update rule")):
         st.latex(in_symbols(runner.rule))
         if code := pytorch_code(runner, scene.steps):
@@ -34,8 +38,8 @@ def panel(race: Race) -> None:
             treatment.schedule(runner, key, change)
     if runner.kind.follows_gradient and (section := widgets.section(_("Noise, clipping and decay"), "gradient")):
         with section:
-            treatment.gradient(runner, key, change, scene.terrain.axes)
-    if section := widgets.section(_("Polyak averaging"), "averaging"):
+            treatment.gradient(runner, key, change, () if is_network else scene.terrain.axes)
+    if not is_network and (section := widgets.section(_("Polyak averaging"), "averaging")):
         with section:
             treatment.averaging(runner, key, change)
     if section := widgets.section(_("Name and colour"), "looks"):
@@ -72,7 +76,9 @@ def _add(scene: Scene) -> None:
     title = _("A race takes up to {limit} runners").format(limit=MAX_RUNNERS) if is_full else _("Add an optimizer")
     menu = st.popover(title, icon=":material/add:", width="stretch", disabled=is_full, key="add", on_change="rerun")
     for number, (family, kinds) in enumerate(by_family().items() if menu.open else []):
-        titles = {kind.name: _(kind.title) for kind in kinds}
+        titles = {kind.name: _(kind.title) for kind in kinds if kind.fits_networks or not scene.surface.is_network}
+        if not titles:
+            continue
         with menu:
             widgets.bound(
                 st.pills, _(family), f"add-{number}", None, added, options=list(titles), format_func=titles.get

@@ -19,8 +19,12 @@ def panel(race: Race) -> None:
         st.selectbox, _("Surface"), "surface", scene.surface.name, lambda s, name: with_surface(s, {"name": name}),
         anew=True, options=list(titles), format_func=titles.get, placeholder=_("Your own formula"),
     )  # fmt: skip
-    _formula(scene)
-    _dials(scene)
+    if scene.surface.examples:
+        widgets.bound(st.toggle, _("Show the risk on held-out data"), "held-out", scene.view.held_out,
+                      lambda s, shown: s.with_view(held_out=shown))  # fmt: skip
+    else:
+        _formula(scene)
+    dials(scene)
     _start_and_steps(scene)
     if section := widgets.section(_("Domain, goal and seed"), "domain"):
         with section:
@@ -39,12 +43,17 @@ def _formula(scene: Scene) -> None:
     st.button(_("Race on this formula"), width="stretch")
 
 
-def _dials(scene: Scene) -> None:
+def dials(scene: Scene) -> None:
     def turn(name: str) -> widgets.Apply:
         return lambda s, value: s.but(surface=s.surface.but(**{name: value}))
 
     for name, dial in scene.surface.dials.items():
         value = scene.surface.values[name]
+        if dial.choices:
+            widgets.choice(
+                _(dial.title), f"dial-{name}", value, {key: _(title) for key, title in dial.choices.items()}, turn(name)
+            )
+            continue
         if scene.surface.blueprint:
             title, span = _(dial.title), dial.allowed
         else:

@@ -5,10 +5,12 @@ from typing import Any
 
 import streamlit as st
 
+from downslope.engine.minibatches import ORDERS
 from downslope.i18n import _
 from downslope.optimizers import knobs
 from downslope.scene import Runner
 from downslope.schedules import SCHEDULES
+from downslope.surfaces import INITIALISERS
 from downslope.ui import widgets
 
 Setter = Callable[[str], widgets.Apply]  # for a field of the runner
@@ -61,3 +63,27 @@ def averaging(runner: Runner, key: str, setter: Setter) -> None:
         widgets.dial(
             _("Decay"), f"{key}-average-decay", runner.average_decay, (0, 0.999), "linear", setter("average_decay")
         )
+
+
+def batches(runner: Runner, key: str, setter: Setter, examples: int) -> None:
+    size = min(runner.batch or examples, examples)
+    widgets.dial(_("Batch size"), f"{key}-batch", size, (1, examples), "count",
+                 lambda scene, value: setter("batch")(scene, None if value == examples else value))  # fmt: skip
+    if size < examples:
+        widgets.menu(_("Order of the examples"), f"{key}-order", runner.order, ORDERS, setter("order"))
+
+
+def network(runner: Runner, key: str, setter: Setter) -> None:
+    widgets.menu(_("First weights"), f"{key}-init", runner.init, INITIALISERS, setter("init"))
+    if runner.init == "sparse":
+        widgets.dial(
+            _("Non-zero weights of each unit"), f"{key}-nonzero", runner.nonzero, (1, 32), "count", setter("nonzero")
+        )
+    widgets.bound(st.toggle, _("Batch normalisation"), f"{key}-batch-norm", runner.batch_norm, setter("batch_norm"))
+    widgets.number(
+        _("Stop early, with a patience of"),
+        f"{key}-patience",
+        runner.patience,
+        setter("patience"),
+        placeholder=_("off"),
+    )

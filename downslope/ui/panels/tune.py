@@ -13,7 +13,7 @@ from downslope.scene import Scene
 from downslope.scoreboard import short_number
 from downslope.ui import visit, widgets
 from downslope.ui.compare import controls
-from downslope.ui.work import with_progress
+from downslope.ui.progress import with_progress
 
 
 def panel(race: Race) -> None:

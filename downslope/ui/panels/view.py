@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from downslope.costs import COSTS
+from downslope.costs import COSTS, offered
 from downslope.i18n import _
 from downslope.races import Race
 from downslope.ui import widgets
@@ -13,12 +13,13 @@ def panel(race: Race) -> None:
     modes = {"contours": _("Contours"), "3d": _("3D")}
     looks = {"standard": _("Standard"), "radford": _("Radford's")}
     animations = {"player": _("Smooth player"), "plotly": _("Plain Plotly frames")}
-    if race.scene.terrain.dimension == 2:
+    if race.scene.terrain.dimension > 1:
         widgets.choice(_("Picture"), "mode", view.mode, modes, setter("mode"))
         widgets.choice(_("Colours of the surface"), "look", view.look, looks, setter("look"))
         widgets.bound(st.toggle, _("Same scale on both axes"), "equal-axes", view.equal_axes, setter("equal_axes"))
+    if race.scene.terrain.dimension == 2:
         widgets.bound(st.toggle, _("Gradient field"), "field", view.field, setter("field"))
-    costs = {name: _(title) for name, title in COSTS.items()}
+    costs = {name: _(title) for name, title in COSTS.items() if name in offered(race.scene)}
     widgets.bound(
         st.selectbox, _("Count in"), "cost", view.cost, setter("cost"), options=list(costs), format_func=costs.get
     )

@@ -1,0 +1,50 @@
+"""Tools that apply only to some scenes: surrogate losses, batch size, and the number of workers."""
+
+from functools import partial
+from html import escape
+
+import streamlit as st
+
+from downslope.budget import OverBudget
+from downslope.figures.animation import still_figure
+from downslope.figures.data import gradient_error_figure
+from downslope.figures.workers import times_to_goal, workers_figure
+from downslope.i18n import _
+from downslope.races import Race
+from downslope.races import race as run
+from downslope.surfaces import LOSS_TITLES
+from downslope.ui import sheets, widgets
+from downslope.ui.progress import with_progress
+
+
+def surrogates(race: Race) -> None:
+    words = _(
+        "The same data and runners under three losses. The error rate is what matters, but it has no slope to follow."
+    )
+    widgets.caption(words)
+    scene = race.scene.with_view(mode="contours")
+    races = {name: run(scene.but(surface=scene.surface.but(loss=name))) for name in ("zero-one", "logistic", "hinge")}
+    sheets.mount([
+        sheets.Sheet(partial(still_figure, each.scene, each.traces), words, escape(_(LOSS_TITLES[name])))
+        for name, each in races.items()
+    ])  # fmt: skip
+
+
+def batch_size(race: Race) -> None:
+    words = _(
+        "How far a minibatch's gradient is from the true one, at the start. Four times the work halves the error."
+    )
+    widgets.caption(words)
+    sheets.mount([sheets.Sheet(partial(gradient_error_figure, race.scene), words)])
+
+
+def workers(race: Race) -> None:
+    words = _("A simulation. Dotted is a perfect speed-up. Where a line ends, stale gradients keep it from the goal.")
+    widgets.caption(words)
+    try:
+        with with_progress(st.empty(), _("Simulating…")):
+            times = times_to_goal(race.scene)
+    except OverBudget as error:
+        widgets.notice(str(error))
+        return
+    sheets.mount([sheets.Sheet(partial(workers_figure, race.scene, times), words)])

@@ -1,0 +1,6 @@
+"""A real network, trained by the same rules and shown in the same player."""
+
+from downslope.ui import arena, shell, visit
+
+shell.enter()
+arena.show(visit.current_race(network=True))
