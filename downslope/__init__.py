@@ -4,7 +4,8 @@ from downslope.analyses.basins import basins
 from downslope.analyses.sweeps import sweep
 from downslope.engine import Outcome, Trace
 from downslope.errors import SceneError
+from downslope.optimizers import Optimizer, Step
 from downslope.races import Race, race
 from downslope.scene import Scene
 
-__all__ = ["Outcome", "Race", "Scene", "SceneError", "Trace", "basins", "race", "sweep"]
+__all__ = ["Optimizer", "Outcome", "Race", "Scene", "SceneError", "Step", "Trace", "basins", "race", "sweep"]

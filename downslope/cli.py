@@ -1,29 +1,43 @@
 """The `downslope` command."""
 
 import argparse
+import io
+import json
+import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from runpy import run_module
 
+from downslope.budget import time_budget
 from downslope.errors import SceneError
 from downslope.i18n import _
+from downslope.optimizers import OPTIMIZERS
+from downslope.presets import PRESETS
 from downslope.races import load, race
 from downslope.scene import to_link
+from downslope.surfaces import NETWORK, SURFACES
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if not arguments or arguments[0].startswith(("--server.", "--browser.")):
         return _serve(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe may have no σ or 动
     options = _parser().parse_args(arguments)
     try:
-        if options.command == "link":
+        if options.command == "list":
+            print(_catalog())
+        elif options.command == "link":
             print(to_link(load(options.scene)))
         else:
             result = race(options.scene)
             if options.output:
-                result.save(options.output)
+                with _progress():
+                    result.save(options.output, options.figure)
             print(result)
     except SceneError as error:
         print(f"downslope: {error}", file=sys.stderr)
@@ -39,11 +53,51 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(dest="command", required=True)
     run = commands.add_parser("run", help=_("run a scene and print the scoreboard"))
-    run.add_argument("-o", "--output", metavar="FILE", help=_("also write the format that the ending names"))
+    endings = ".gif .mp4 .html .png .svg .pdf .csv .json"
+    run.add_argument(
+        "-o", "--output", metavar="FILE", help=_("also write the format that the ending names") + f": {endings}"
+    )
+    run.add_argument("--figure", choices=["race", "sensitivity", "heat-map", "basins"], default="race",
+                     help=_("what a .png, .svg or .pdf shows"))  # fmt: skip
+    commands.add_parser("list", help=_("list the presets, surfaces and optimizers"))
     link = commands.add_parser("link", help=_("print the query string that opens a scene in the app"))
     for command in (run, link):
         command.add_argument("scene", metavar="SCENE", help=_("a preset's name, a JSON file or a link"))
     return parser
+
+
+def _catalog() -> str:
+    def settings(values: Mapping[str, object]) -> str:
+        return " ".join(f"{name}={json.dumps(value)}" for name, value in values.items())
+
+    surfaces = {each.name: each for each in (*SURFACES.values(), NETWORK)}
+    sections = {
+        _("Presets: downslope run NAME"): {name: _(entry.caption) for name, entry in PRESETS.items()},
+        _("Surfaces, with their dials"): {
+            name: f"{_(each.title)}  {settings({key: dial.default for key, dial in each.dials.items()})}"
+            for name, each in surfaces.items()
+        },
+        _("Optimizers, with their defaults"): {name: settings(asdict(kind())) for name, kind in OPTIMIZERS.items()},
+    }
+    blocks = [
+        "\n".join([title, *(f"  {name:21}{text}".rstrip() for name, text in rows.items())])
+        for title, rows in sections.items()
+    ]
+    example = '{"surface": {"name": "rosenbrock"}, "runners": [{"optimizer": "adam", "lr": 0.05}]}'
+    return "\n\n".join([*blocks, _("A scene file") + f"\n  {example}"])
+
+
+@contextmanager
+def _progress() -> Iterator[None]:
+    """A percentage, if a person is watching."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    try:
+        with time_budget(math.inf, lambda share: print(f"\r{share:4.0%}", end="", file=sys.stderr, flush=True)):
+            yield
+    finally:
+        print("\r    \r", end="", file=sys.stderr)
 
 
 def _serve(options: list[str]) -> int:

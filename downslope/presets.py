@@ -208,7 +208,7 @@ PRESETS = {
     ),
     "network-overfit": Preset(
         N_("Overfitting"),
-        N_("Forty noisy examples. The validation loss turns upwards, and early stopping keeps the weights at the star."),
+        N_("Forty noisy examples. The validation loss turns up, and early stopping keeps the weights at the star."),
         _scene("network", [_runner("adam", 0.01), _runner("adam", 0.01, patience=60, label="Adam, patience 60")],
                {"samples": 40, "noise": 0.4, "units": 24, "activation": "relu"}),
     ),

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from downslope import scoreboard
 from downslope.budget import in_parts
@@ -16,11 +16,16 @@ from downslope.presets import PRESETS
 from downslope.scene import Scene, from_json, from_link, preset, to_link
 from downslope.scene.formats import MAX_BYTES
 
+if TYPE_CHECKING:
+    import pandas
+
 SceneLike = Scene | Mapping[str, Any] | str | os.PathLike[str]
 
 
 @dataclass(frozen=True, repr=False)
 class Race:
+    """Methods import what they need when called, so that `import downslope` stays quick."""
+
     scene: Scene
     traces: list[Trace]  # in the runners' order
 
@@ -37,11 +42,24 @@ class Race:
     def link(self) -> str:
         return to_link(self.scene)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the format that the path's ending names."""
-        from downslope.export import save
+    def save(self, path: str | os.PathLike[str], figure: str = "race") -> None:
+        """Write the format that the path's ending names. `figure` may be "sensitivity", "heat-map" or "basins"."""
+        from downslope.export.formats import save
 
-        save(self, Path(path))
+        save(self, Path(path), figure)
+
+    def table(self) -> "pandas.DataFrame":
+        """Every point of every path, with the columns of the CSV."""
+        import pandas
+
+        from downslope.export.tables import COLUMNS, path_rows
+
+        return pandas.DataFrame(list(path_rows(self)), columns=COLUMNS)
+
+    def _repr_html_(self) -> str:
+        from downslope.export.page import notebook_html
+
+        return notebook_html(self)
 
     def __repr__(self) -> str:
         return scoreboard.as_text(self.scene, self.traces)

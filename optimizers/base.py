@@ -6,7 +6,7 @@ So a rule must use `np.where`, never `if`, on anything but a switch.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import Field, dataclass, fields
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Protocol, get_args
 
 from numpy.typing import NDArray
@@ -105,6 +105,9 @@ class Optimizer:
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
             cls.title = vars(cls).get("title", cls.name)
+            # A notebook's cell may be run again, but nobody may replace a built-in rule.
+            if OPTIMIZERS.get(cls.name.lower(), cls).__module__ != cls.__module__:
+                raise ValueError(f"The name {cls.name!r} is taken.")
             OPTIMIZERS[cls.name.lower()] = cls
 
     def init(self, f: Objective, p: Array) -> State:
@@ -139,7 +142,16 @@ class Optimizer:
 
 def knobs(unit: type) -> dict[str, Knob]:
     """The hyperparameters of a rule or a schedule, by field name."""
-    return {field.name: get_args(field.type)[1] for field in fields(unit)}
+    return {field.name: _knob_of(field) for field in fields(unit)}
+
+
+def _knob_of(field: Field[Any]) -> Knob:
+    """A user's own rule need not describe its fields."""
+    if isinstance(field.default, bool):
+        plain = switch(field.name)
+    else:
+        plain = Knob(field.name, field.name, (-1e15, 1e15), scale="count" if field.type in (int, "int") else "linear")
+    return next((note for note in get_args(field.type) if isinstance(note, Knob)), plain)
 
 
 def dot(a: Array, b: Array) -> Array:

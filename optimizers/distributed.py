@@ -158,7 +158,7 @@ class DelayTolerant(Distributed):
         "McMahan and Streeter (2014), Delay-Tolerant Algorithms for Asynchronous Distributed Online Learning",
         "https://papers.nips.cc/paper/5242-delay-tolerant-algorithms-for-asynchronous-distributed-online-learning",
     )
-    shines = Demo(_BOWL, {"lr": 5, "workers": 16}, rival("downpour", 5, workers=16, adagrad=True), steps=500)
+    shines = Demo(_BOWL, {"lr": 5, "workers": 16}, rival("hogwild", 0.05, workers=16), steps=500)
     fails = Demo(_BOWL, {"lr": 0.3, "workers": 16}, rival("downpour", 0.3, workers=16, adagrad=True), steps=500)
 
     initial: Annotated[Number, Knob(N_("First accumulator"), "z_0", (1e-30, 1e9), (1e-6, 100), "log")] = 1.0

@@ -9,6 +9,7 @@ from .formula import plain_name, read_formula
 from .framing import first_domain, first_start
 from .initialisers import INITIALISERS
 from .network import NETWORK, Network, NetworkSurface
+from .python_function import PythonLoss
 from .regression import LOSS_TITLES, REGRESSIONS, DataSurface
 from .risk import PENALTIES, Risk
 from .surface import Surface
@@ -34,7 +35,7 @@ __all__ = [
     "Network",
     "NetworkSurface",
     "Point",
-    "Risk",
+    "PythonLoss", "Risk",
     "Surface",
     "critical_points",
     "diagonal",

@@ -8,7 +8,7 @@ import numpy as np
 
 from downslope.budget import check_budget
 from downslope.engine.objective import FeltLoss
-from downslope.optimizers import Array, Step, knobs
+from downslope.optimizers import Array, Optimizer, Step, knobs
 from downslope.scene import Goal, Runner, Scene
 from downslope.surfaces import Point, Surface
 
@@ -25,10 +25,11 @@ class Run:
     steps: int
     seed: int
     goal: Goal
+    kind: type[Optimizer]  # a user's rule can be redefined under the same name
 
     @staticmethod
     def of(scene: Scene, runner: Runner) -> "Run":
-        return Run(scene.terrain, runner.unnamed(), scene.start, scene.steps, scene.seed, scene.goal)
+        return Run(scene.terrain, runner.unnamed(), scene.start, scene.steps, scene.seed, scene.goal, runner.kind)
 
     @property
     def origin(self) -> Array:

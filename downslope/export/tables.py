@@ -2,18 +2,21 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from downslope.races import Race
 
+COLUMNS = ["runner", "step", "x", "y", "loss"]
+
+
+def path_rows(race: Race) -> Iterator[tuple[str, int, float, float, float]]:
+    for runner, trace in zip(race.scene.runners, race.traces, strict=True):
+        for step, ((x, y), loss) in enumerate(zip(trace.points.tolist(), trace.losses.tolist(), strict=True)):
+            yield runner.label, step, x, y, loss
+
 
 def paths_csv(race: Race) -> bytes:
-    rows = (
-        (runner.label, step, x, y, loss)
-        for runner, trace in zip(race.scene.runners, race.traces, strict=True)
-        for step, ((x, y), loss) in enumerate(zip(trace.points.tolist(), trace.losses.tolist(), strict=True))
-    )
-    return to_csv(["runner", "step", "x", "y", "loss"], rows)
+    return to_csv(COLUMNS, path_rows(race))
 
 
 def to_csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

@@ -46,6 +46,8 @@ def _score(scene: Scene, result: Sweep) -> tuple[Array, Array, str, bool]:
 
 @dataclass(frozen=True)
 class Sensitivity:
+    SIZES = (33, 161)  # coarse, then fine
+
     scene: Scene
     result: Sweep
 
@@ -84,6 +86,8 @@ class Sensitivity:
 
 @dataclass(frozen=True)
 class HeatMap:
+    SIZES = (24, 96)
+
     scene: Scene
     runner: int
     result: Sweep  # its settings: up, then across

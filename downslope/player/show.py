@@ -104,7 +104,7 @@ def _racer(scene: Scene, index: int, trace: Trace) -> Show:
 def _picture_key(scene: Scene) -> str:
     """Changes exactly when the ground must be drawn again, which in 3D takes a second."""
     view = {"mode", "look", "equal_axes", "held_out"} | (set() if mode_of(scene) == "3d" else {"zoom"})
-    fields = scene.model_dump_json(include={"surface": True, "domain": True, "view": view})
+    fields = scene.surface, scene.domain, scene.view.model_dump(include=view)
     return hashlib.sha256(f"{fields}{scene.terrain.axes}{_('loss')}".encode()).hexdigest()[:16]
 
 

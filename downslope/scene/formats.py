@@ -23,7 +23,7 @@ def preset(name: str) -> Scene:
 
 
 def to_json(scene: Scene) -> str:
-    return json.dumps(scene.model_dump(), indent=2, ensure_ascii=False) + "\n"
+    return json.dumps(_fields(scene), indent=2, ensure_ascii=False) + "\n"
 
 
 def from_json(data: bytes) -> Scene:
@@ -69,7 +69,7 @@ def is_packed(text: str) -> bool:
 
 
 def to_parameter(scene: Scene) -> str:
-    return pack(scene.model_dump())
+    return pack(_fields(scene))
 
 
 def from_parameter(text: str) -> Scene:
@@ -87,6 +87,12 @@ def from_link(link: str) -> Scene:
     if "scene" not in (fields := parse_qs(query, keep_blank_values=True)):
         raise SceneError(N_("The link {link} has no “scene=” in it."), link=shortened(link))
     return from_parameter(fields["scene"][-1])
+
+
+def _fields(scene: Scene) -> dict[str, Any]:
+    if scene.surface.python:
+        raise SceneError(N_("A Python function cannot travel in a link or a file. Give it as a formula.")).at("surface")
+    return scene.model_dump()
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

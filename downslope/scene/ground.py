@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
-from pydantic import ConfigDict, model_serializer, model_validator
+import numpy as np
+from pydantic import ConfigDict, InstanceOf, model_serializer, model_validator
 
 from downslope.errors import SceneError, UnreadableFormula, look_up, shortened
 from downslope.i18n import N_
@@ -18,6 +19,7 @@ from downslope.surfaces import (
     Dial,
     FormulaError,
     Point,
+    PythonLoss,
     Surface,
     first_domain,
     first_start,
@@ -34,13 +36,17 @@ class Ground(Model):
 
     name: str | None = None
     formula: str | None = None
+    python: InstanceOf[PythonLoss] | None = None  # only the library can give one
 
     @model_validator(mode="before")
     @classmethod
     def _spell_out(cls, data: Any) -> Any:
         data = {"name": data} if isinstance(data, str) else data
+        data = {"function": data} if callable(data) else data
         if not isinstance(data, Mapping):
             return data
+        if callable(data.get("function")):
+            return {"python": _checked_function(PythonLoss(**with_known_keys(data, ["function", "gradient"])))}
         given = {key: value for key, value in data.items() if value is not None}
         if "name" in given and "formula" not in given:
             source = {"name": look_up(given["name"], _BLUEPRINTS)}
@@ -65,7 +71,7 @@ class Ground(Model):
 
     @property
     def dials(self) -> Mapping[str, Dial]:
-        return _dials_of(self.name, self.formula)
+        return {} if self.python else _dials_of(self.name, self.formula)
 
     @property
     def blueprint(self) -> Blueprint | None:
@@ -99,13 +105,27 @@ class Ground(Model):
 def build_surface(ground: Ground, domain: Box) -> Surface:
     if ground.blueprint:
         return ground.blueprint.build(ground.values, domain)
+    if ground.python:
+        return Surface(ground.python, domain, ("x", "y"), "f(x, y)")
     return typed_surface(ground.text, ground.values, domain)
 
 
 @lru_cache(maxsize=64)
 def _first_domain(ground: Ground) -> Box:
     with _reading(ground.text):
-        return first_domain(read_formula(ground.text).loss(ground.values))
+        return first_domain(ground.python or read_formula(ground.text).loss(ground.values))
+
+
+@np.errstate(all="ignore")
+def _checked_function(loss: PythonLoss) -> PythonLoss:
+    try:
+        loss.grad(np.linspace(0.1, 0.9, 6).reshape(2, 3))
+    except (TypeError, ValueError) as error:
+        message = N_(
+            "The function must take x and y as NumPy arrays. Use np.sin for math.sin, or np.vectorize. ({error})"
+        )
+        raise SceneError(message, error=error).at("function") from error
+    return loss
 
 
 def _checked(name: str, value: Any, dial: Dial) -> Any:

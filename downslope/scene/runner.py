@@ -1,6 +1,7 @@
 """One entrant in a race: an optimizer, its hyperparameters, and how it is treated."""
 
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
@@ -86,6 +87,8 @@ class Runner(Model):
     @model_validator(mode="before")
     @classmethod
     def _spell_out(cls, data: Any) -> Any:
+        if isinstance(data, Optimizer):
+            data = {"optimizer": data.name, **asdict(data)}
         return _spelt_out(data, "optimizer", OPTIMIZERS, list(cls.model_fields))
 
     @model_validator(mode="after")
@@ -103,6 +106,11 @@ class Runner(Model):
         for field in fields:
             if getattr(self, field) != type(self).model_fields[field].default:
                 raise SceneError(message, name=self.optimizer).at(field)
+
+    @property
+    def title(self) -> str:
+        """The label as it is shown."""
+        return self.label
 
     @property
     def kind(self) -> type[Optimizer]:

@@ -7,6 +7,13 @@ from downslope.ui import panels, presets, stage, visit, widgets
 
 
 def show(race: Race) -> None:
+    if st.context.is_embedded:
+        with st.container(key="embedded"):
+            widgets.page_problem()
+            stage.show(race)
+        visit.write_address()
+        return
+
     with st.container(key="toolbar", horizontal=True, vertical_alignment="center"):
         presets.picker(race.scene)
         panel = panels.picker(race.scene)

@@ -17,7 +17,8 @@ _is_running: ContextVar[bool] = ContextVar("is_running", default=False)
 def run() -> None:
     st.set_page_config(page_title="Downslope", page_icon=_LOGO, layout="wide")
     st.html(f"<style>{_STYLES}</style>")
-    st.logo(str(_HERE / "wordmark.svg"))
+    if not st.context.is_embedded:
+        st.logo(str(_HERE / "wordmark.svg"))
     pages = [
         st.Page("pages/race.py", title=_("Race"), url_path="home", default=True),
         st.Page("pages/race.py", title=_("Race"), url_path="race", visibility="hidden"),
@@ -27,7 +28,7 @@ def run() -> None:
     ]
     token = _is_running.set(True)
     try:
-        st.navigation(pages, position="top").run()
+        st.navigation(pages, position="hidden" if st.context.is_embedded else "top").run()
     finally:
         _is_running.reset(token)
 

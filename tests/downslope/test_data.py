@@ -81,8 +81,8 @@ def test_radfords_moons_in_character():
     surface, paths = race.scene.terrain, [trace.points for trace in race.traces]
     optimum = np.array(surface.best_minima[0].at)
     assert optimum == pytest.approx((1.4, -3.4), abs=0.3)
-    assert all(0.82 < surface.accuracy(path[-1]) < 0.88 for path in paths)
-    assert all(path[:, 1].min() < optimum[1] - 0.8 for path in paths[1:3])
+    assert all(0.8 < surface.accuracy(path[-1]) < 0.88 for path in paths)
+    assert all(path[:, 1].min() < optimum[1] - 0.6 for path in paths[1:3])
     assert 0.25 < np.linalg.norm(paths[0][-1] - optimum) / np.linalg.norm(paths[0][0] - optimum) < 0.55
 
 

@@ -68,6 +68,11 @@ def test_run_prints_the_scoreboard_in_order_of_arrival(capsys):
     assert names == ["Adadelta", "Nesterov", "Momentum", "RMSprop", "AdaGrad", "SGD"]
 
 
+def test_list_names_everything(capsys):
+    assert main(["list"]) == 0
+    assert set(capsys.readouterr().out.split()) >= {"radford-beale", "rnn-cliff", "condition=25", "network", "lbfgs"}
+
+
 def test_a_saved_file_and_its_link_are_the_same_scene(tmp_path, capsys):
     main(["run", "cliff", "-o", str(tmp_path / "scene.json")])
     capsys.readouterr()

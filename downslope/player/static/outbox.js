@@ -16,11 +16,12 @@ export class Outbox {
     return !this.#inFlight && !this.#waiting;
   }
 
-  /** @param {Change} change */
+  /** Returns whether there is anyone to send it to. @param {Change} change */
   send(change) {
-    if (!this.transmit) return;
+    if (!this.transmit) return false;
     this.#waiting = { ...this.#waiting, ...change };
     this.#flush();
+    return true;
   }
 
   /** @param {string | undefined} epoch @param {string | undefined} ack */

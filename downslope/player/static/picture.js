@@ -15,7 +15,7 @@ export class Picture {
   /** @type {View["mode"] | null} */ #mode = null;
   /** The camera as Python last knew it. */ #camera = "";
 
-  /** @param {any} Plotly @param {(change: Change) => void} report @param {() => void} redraw */
+  /** @param {any} Plotly @param {(change: Change) => boolean} report @param {() => void} redraw */
   constructor(Plotly, report, redraw) {
     this.Plotly = Plotly;
     this.report = report;
@@ -44,6 +44,11 @@ export class Picture {
       await this.Plotly.relayout(this.plot, { "scene.camera": layout.scene.camera });
     }
     this.#camera = camera;
+  }
+
+  /** The ranges on screen are no longer those of the figure, so the next update must plot it again. */
+  forget() {
+    this.#drawn = "";
   }
 
   async resize() {
@@ -76,8 +81,7 @@ export class Picture {
   reportCamera() {
     const camera = cameraOf(this.plot);
     if (!camera || JSON.stringify(camera) === this.#camera) return;
-    this.#camera = JSON.stringify(camera);
-    this.report({ camera });
+    if (this.report({ camera })) this.#camera = JSON.stringify(camera);
   }
 
   /** The ground as an image. @param {number} scale */
@@ -94,8 +98,7 @@ export class Picture {
   #moved(change) {
     const names = Object.keys(change);
     if (names.some((name) => name.includes("axis.range"))) {
-      this.#drawn = ""; // the ranges on screen are no longer those of any figure from Python
-      this.report({ zoom: rangesOf(this.plot) });
+      if (this.report({ zoom: rangesOf(this.plot) })) this.forget();
     }
     // The camera eases to a stop after the gesture ends.
     if (names.includes("scene.camera") && !names.includes("width")) setTimeout(() => this.reportCamera(), 150);

@@ -199,8 +199,11 @@ export class Player {
 
   #resetView() {
     if (this.show?.view.mode === "3d" && this.#homeCamera) this.stage.picture.lookFrom(this.#homeCamera);
-    else this.outbox.send({ zoom: null });
-    this.#needsPlotting = !this.outbox.transmit; // with no server, the figure in hand is the home view
+    else if (!this.outbox.send({ zoom: null })) {
+      // With no server, the figure in hand is the home view.
+      this.stage.picture.forget();
+      this.#needsPlotting = true;
+    }
   }
 
   #toggleFullscreen() {

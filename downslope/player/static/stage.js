@@ -18,7 +18,7 @@ export class Stage {
   #lastWheel = -Infinity;
   #step = 0;
 
-  /** @param {any} Plotly @param {(change: Change) => void} report @param {() => void} redraw */
+  /** @param {any} Plotly @param {(change: Change) => boolean} report @param {() => void} redraw */
   constructor(Plotly, report, redraw) {
     this.report = report;
     this.redraw = redraw;

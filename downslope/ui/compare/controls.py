@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from downslope.analyses.tuning import measure_of
 from downslope.i18n import _
+from downslope.races import Race
 from downslope.scene import Scene
 from downslope.ui import widgets
 
@@ -29,3 +30,12 @@ def measure(scene: Scene) -> None:
     can_choose = scene.goal.kind != "leave"
     titles = {"steps": _("Steps to the goal") if can_choose else _("Steps to escape"), "loss": _("Final loss")}
     widgets.choice(_("Measure"), "measure", measure_of(scene), titles, setter("measure"), disabled=not can_choose)
+
+
+def export(race: Race, figure: str) -> None:
+    popover = st.popover(_("Save"), key="save", on_change="rerun")
+    if popover.open:
+        from downslope.ui import exports  # Matplotlib takes a second to load, and most visitors never need it
+
+        with popover:
+            exports.controls(race, ("png", "svg", "pdf"), figure)

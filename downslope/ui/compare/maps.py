@@ -24,12 +24,13 @@ def sensitivity(race: Race) -> None:
               "A gap in a line means that the goal was not reached.")  # fmt: skip
     with controls.row():
         controls.measure(scene)
+        controls.export(race, "sensitivity")
         widgets.caption(words)
 
     def paint(chart: Sensitivity) -> None:
         sheets.mount([sheets.Sheet(chart.figure, words)])
 
-    coarse_to_fine(scene, [33, 161], lambda size: Sensitivity.of(scene, size), paint)
+    coarse_to_fine(scene, Sensitivity.SIZES, lambda size: Sensitivity.of(scene, size), paint)
 
 
 def heat_map(race: Race) -> None:
@@ -49,12 +50,13 @@ def heat_map(race: Race) -> None:
         controls.menu(_("Across"), "across", choices[1], titles)
         controls.menu(_("Up"), "up", choices[2], {name: title for name, title in titles.items() if name != choices[1]})
         controls.measure(scene)
+        controls.export(race, "heat-map")
         widgets.caption(words)
 
     def paint(found: HeatMap) -> None:
         sheets.mount([sheets.Sheet(found.figure, words)], lambda _index, x, y: found.scene_at(x, y))
 
-    coarse_to_fine(scene, [24, 96], lambda size: HeatMap.of(scene, choices, size), paint)
+    coarse_to_fine(scene, HeatMap.SIZES, lambda size: HeatMap.of(scene, choices, size), paint)
 
 
 def basins(race: Race) -> None:
@@ -62,6 +64,7 @@ def basins(race: Race) -> None:
     with controls.row():
         sizes = sorted({64, 128, 256, 512, scene.compare.size})
         controls.menu(_("Starts"), "size", scene.compare.size, {size: f"{size} × {size}" for size in sizes}, 130)
+        controls.export(race, "basins")
         widgets.caption(_("Colour is where a start ends. Darker took longer. Click anywhere to race from that start."))
 
     def compute(size: int) -> list[BasinMap]:
