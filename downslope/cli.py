@@ -4,6 +4,7 @@ import argparse
 import io
 import json
 import math
+import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from runpy import run_module
 
 from downslope.budget import time_budget
 from downslope.errors import SceneError
-from downslope.i18n import _
+from downslope.i18n import _, use_language
 from downslope.optimizers import OPTIMIZERS
 from downslope.presets import PRESETS
 from downslope.races import load, race
@@ -27,6 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _serve(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe may have no σ or 动
+    use_language(os.environ.get("LANGUAGE") or os.environ.get("LANG"))
     options = _parser().parse_args(arguments)
     try:
         if options.command == "list":

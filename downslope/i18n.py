@@ -1,16 +1,43 @@
 """Translation. Each visitor's script runs in its own thread, and so has its own translator."""
 
 import gettext
+import io
 from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
 
-_translator: ContextVar[gettext.NullTranslations] = ContextVar("translator")
-_ENGLISH = gettext.NullTranslations()
+LANGUAGES = {"en": "English", "zh": "中文"}
+LOCALE = Path(__file__).with_name("locale")
+_language: ContextVar[str] = ContextVar("language", default="en")
+
+
+def use_language(code: str | None) -> None:
+    """`zh`, `zh-CN` and `zh_TW.UTF-8` all mean Chinese. Anything unknown means English."""
+    stem = (code or "")[:2].lower()
+    _language.set(stem if stem in LANGUAGES else "en")
+
+
+def language() -> str:
+    return _language.get()
 
 
 def _(message: str) -> str:
-    return _translator.get(_ENGLISH).gettext(message) if message else ""
+    return _translator(language()).gettext(message) if message else ""
 
 
 def N_(message: str) -> str:
     """Mark text for translation. It is translated where it is shown."""
     return message
+
+
+@cache
+def _translator(code: str) -> gettext.NullTranslations:
+    """Compiled from the catalogue when first needed, so that no built file can fall behind it."""
+    if code == "en":
+        return gettext.NullTranslations()
+    from babel.messages import mofile, pofile
+
+    compiled = io.BytesIO()
+    with (LOCALE / f"{code}.po").open("rb") as catalogue:
+        mofile.write_mo(compiled, pofile.read_po(catalogue))
+    return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))

@@ -221,5 +221,12 @@ PRESETS = {
     ),
 }  # fmt: skip
 
+# Labels that presets and lessons give their runners, so that they are translated too.
+LABELS = [
+    N_("SGD, clipped"), N_("Adam, patience 60"), N_("SGD with noise"), N_("shuffled"), N_("sorted"), N_("easy to hard"),
+    N_("with replacement"), N_("noise"), N_("noise, decay"), N_("bias"), N_("bias, decay"), N_("no correction"),
+    N_("step decay"),
+]  # fmt: skip
+
 DEFAULT_PRESET = "radford-beale"
 DEFAULT_NETWORK = "network-moons"

@@ -32,7 +32,7 @@ class Constant:
 class Stepped(Constant):
     """PyTorch's StepLR."""
 
-    title = N_("Step")
+    title = N_("Step decay")
 
     every: Annotated[int, Knob(N_("Steps between drops"), "", (1, 20_000), (1, 2000), "count")] = 100
     factor: Annotated[float, Knob(N_("Factor of each drop"))] = 0.5

@@ -92,14 +92,14 @@ def _network_row(scene: Scene, index: int, training: Training) -> Row:
         outcome = _("Stopped early") if training.steps < scene.steps else outcome
         note = _("Stopped at step {step}, and kept the weights of step {kept}.").format(step=training.steps, kept=kept)
     accuracy, loss = f"{training.accuracies[kept, 1]:.1%}", short_number(training.losses[kept, 1])
-    return Row(index, scene.runners[index].label, outcome, accuracy, loss, note)
+    return Row(index, scene.runners[index].title, outcome, accuracy, loss, note)
 
 
 def _row(scene: Scene, index: int, trace: Trace) -> Row:
     if trace.training:
         return _network_row(scene, index, trace.training)
     arrival = _("never") if trace.arrival is None else short_number(_arrival(scene, index, trace), 7)
-    label = scene.runners[index].label
+    label = scene.runners[index].title
     return Row(index, label, _outcome(scene, trace), arrival, short_number(trace.losses[-1]), _note(trace))
 
 

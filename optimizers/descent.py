@@ -64,7 +64,7 @@ class Momentum(Optimizer):
     """
 
     name = "momentum"
-    title = "Momentum"
+    title = N_("Momentum")
     family = CLASSIC
     idea = N_("Keep most of the last step, so that steady slopes add up and zigzags cancel.")
     paper = Paper(

@@ -73,7 +73,7 @@ def gif(race: Race) -> bytes:
 
 
 def _palette(last: Image.Image, scene: Scene) -> Image.Image:
-    """The commonest colours, the rarest, and the runners' own. Near-whites would tint the page, so they are left out."""
+    """The commonest colours, the rarest, and the runners' own. Near-whites are left out: they tint the page."""
     colors = [b"\xff\xff\xff", *(bytes.fromhex(runner.color[1:]) for runner in scene.runners)]
     for count, method in ((170, Image.Quantize.MEDIANCUT), (70, Image.Quantize.MAXCOVERAGE)):
         fitted = bytes(last.quantize(count, method).getpalette() or [])

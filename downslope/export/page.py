@@ -5,7 +5,7 @@ import json
 import re
 from html import escape
 
-from downslope.i18n import _
+from downslope.i18n import language
 from downslope.network.show import network_show
 from downslope.player import PLOTLY_FOLDER, STATIC
 from downslope.player.show import race_show
@@ -43,7 +43,7 @@ def standalone_page(race: Race) -> str:
     show = network_show(race) if race.scene.surface.is_network else race_show(race.scene, race.traces)
     modules = {f"downslope/{path.name}": _as_address(path.read_text(encoding="utf-8")) for path in STATIC.glob("*.js")}
     return _PAGE.format(
-        language=_("en"),
+        language=language(),
         title=escape(", ".join(runner.title for runner in race.scene.runners)),
         styles=(STATIC / "player.css").read_text(encoding="utf-8"),
         plotly=(PLOTLY_FOLDER / "plotly.min.js").read_text(encoding="utf-8"),

@@ -76,7 +76,10 @@ def _basins(race: Race) -> Iterator[Sheet]:
             axes = sheet.add_subplot(rows, columns, index)
             draw(axes, found.figure(LIGHT))
             axes.set_title(runner.title, gid="label")
-            patches = [Patch(facecolor=share.color, edgecolor="grey") for share in found.legend]
+            hatches = {None: "", 0: "---", 45: "///", 90: "|||", 135: 3 * "\\"}
+            patches = [
+                Patch(facecolor=share.color, edgecolor="#444", hatch=hatches[share.stripes]) for share in found.legend
+            ]
             legend(
                 axes,
                 patches,

@@ -33,7 +33,7 @@ def animated_figure(scene: Scene, traces: Sequence[Trace], theme: Theme = LIGHT)
         if trace.average is not None and trace.average_losses is not None:
             paths.append(drawn_path(scene, trace.average, trace.average_losses))
             runners.append(
-                (index, runner.model_copy(update={"label": _("{name}, averaged").format(name=runner.label)}))
+                (index, runner.model_copy(update={"label": _("{name}, averaged").format(name=runner.title)}))
             )
 
     def moving_parts(step: int) -> list[Figure]:
@@ -43,7 +43,7 @@ def animated_figure(scene: Scene, traces: Sequence[Trace], theme: Theme = LIGHT)
 
     trail_styles, head_styles = [], []
     for number, (index, runner) in enumerate(runners):
-        color, shared = theme.color(runner.color), {"name": as_text(runner.label), "legendgroup": str(number)}
+        color, shared = theme.color(runner.color), {"name": as_text(runner.title), "legendgroup": str(number)}
         marker = {"color": color, "size": 6 if is_3d else 12, "line": {"color": theme.ink, "width": 1}}
         line = {"color": color, "width": 6 if is_3d else 3, "dash": "solid" if number == index else "dot"}
         trail_styles.append({"mode": "lines", "line": line, "opacity": 0.75, "showlegend": False, **shared})
@@ -63,7 +63,7 @@ def still_figure(scene: Scene, traces: Sequence[Trace], theme: Theme) -> Figure:
     """The finished race on its contours."""
     ground = landscape(scene, theme)
     paths = [
-        {"type": "scatter", "mode": "lines+markers", "name": as_text(runner.label),
+        {"type": "scatter", "mode": "lines+markers", "name": as_text(runner.title),
             "line": {"color": theme.color(runner.color)},
          "marker": {"symbol": shape_name(index), "size": [0] * trace.steps + [12], "opacity": 1},
          **drawn_path(scene, trace.points, trace.losses)}

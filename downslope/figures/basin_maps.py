@@ -22,6 +22,9 @@ _OTHER_COLORS = {
     Outcome.MINIMUM: "#1f7a78", Outcome.SADDLE: "#ee6fc0", Outcome.MAXIMUM: "#ffffff", Outcome.FLAT: "#d8bf94",
     Outcome.MOVING: "#c4c9d1", Outcome.ESCAPED: "#f59a3c", Outcome.DIVERGED: "#b3273a", Outcome.UNDEFINED: "#22222a",
 }  # fmt: skip
+# So that colour is not the only cue: stripes at these angles. A minimum's basin is the one that holds its star.
+_STRIPES = {Outcome.DIVERGED: 45, Outcome.ESCAPED: 135, Outcome.FLAT: 0, Outcome.SADDLE: 90}
+_STRIPES_BY_COLOR = {_OTHER_COLORS[outcome]: angle for outcome, angle in _STRIPES.items()}
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,10 @@ class Share:
     words: str
     at: Point | None
     share: float
+
+    @property
+    def stripes(self) -> int | None:
+        return _STRIPES_BY_COLOR.get(self.color)
 
     @property
     def label(self) -> str:
@@ -52,7 +59,7 @@ class BasinMap:
 
     def figure(self, theme: Theme) -> Figure:
         (left, right), (bottom, top) = self.surface.domain
-        dx, dy = (right - left) / self.size, (top - bottom) / self.size
+        dx, dy = (right - left) / _side(self.size), (top - bottom) / _side(self.size)
         image = {"type": "image", "source": "data:image/png;base64," + base64.b64encode(self.png).decode()}
         image |= {"x0": left + dx / 2, "dx": dx, "y0": bottom + dy / 2, "dy": dy, "hoverinfo": "skip"}  # type: ignore[dict-item]
         marks = np.array([best.at for best in self.surface.best_minima[:9]]).reshape(-1, 2)
@@ -86,8 +93,23 @@ def basin_map(run: Run, size: int) -> BasinMap:
     # A run that is still under way has no time to show.
     shade = np.where(codes == OUTCOMES.index(Outcome.MOVING), 1, 1 - 0.6 * took / run.steps)
     file = io.BytesIO()
-    Image.fromarray((colors * shade[..., None]).astype(np.uint8)).save(file, "png")
+    Image.fromarray(_striped(colors * shade[..., None], codes).astype(np.uint8)).save(file, "png")
     return BasinMap(run.surface, size, file.getvalue(), sorted(shares.values(), key=lambda each: -each.share))
+
+
+def _side(size: int) -> int:
+    """Of the image. Each cell is several pixels wide, to leave room for stripes."""
+    return size * max(1, 384 // size)
+
+
+def _striped(colors: Array, codes: Array) -> Array:
+    row, column = np.indices((_side(len(codes)),) * 2)
+    cell = row * len(codes) // len(row), column * len(codes) // len(row)
+    colors, codes = colors[cell], codes[cell]
+    for outcome, angle in _STRIPES.items():
+        across = {0: row, 45: row - column, 90: column, 135: row + column}[angle]
+        colors[(codes == OUTCOMES.index(outcome)) & (across % 8 < 1 + (angle % 90 > 0))] *= 0.7
+    return colors
 
 
 def _groups(surface: Surface, ends: Array, codes: Array) -> list[tuple[str, str, Point | None, Array]]:

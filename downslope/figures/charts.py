@@ -34,12 +34,13 @@ class Chart:
     lines: list[Line]
     y_axis: dict[str, Any] = field(default_factory=dict)  # Plotly's settings
     x_axis: dict[str, Any] = field(default_factory=dict)
+    guides: dict[str, tuple[Array, Array]] = field(default_factory=dict)  # named lines to compare with
 
     def figure(self, runners: Sequence[Runner], theme: Theme) -> Figure:
         data: list[Figure] = [
             {
                 "type": "scatter", "mode": "lines", "y": line.y, **({} if line.x is None else {"x": line.x}),
-                "name": as_text(runners[line.runner].label),
+                "name": as_text(runners[line.runner].title),
                 "line": {"color": theme.color(runners[line.runner].color), "width": 1.8,
                          "dash": "dot" if line.dashed else "solid"},
             }
@@ -51,6 +52,11 @@ class Chart:
              "marker": {"symbol": "star", "size": 14, "color": theme.color(runners[line.runner].color)}}
             for line in self.lines
             if line.mark is not None
+        ]  # fmt: skip
+        data += [
+            {"type": "scatter", "mode": "lines+text", "x": x, "y": y, "text": [""] * (len(x) - 2) + [name, ""],
+             "textposition": "top right", "line": {"color": theme.muted, "width": 1, "dash": "dash"}}
+            for name, (x, y) in self.guides.items()
         ]  # fmt: skip
         layout = theme.layout(
             margin={"l": 46, "r": 10, "t": 8, "b": 38},
@@ -70,7 +76,9 @@ def loss_chart(scene: Scene, traces: Sequence[Trace]) -> Chart:
             lines.append(Line(index, scale.height(trace.average_losses), x, dashed=True))
     end = max(scene.steps if cost == "steps" else 0, *(float(spent(scene, *each)[-1]) for each in enumerate(traces)), 1)
     x_axis = {"type": "log", "range": [0, np.log10(max(end, 2))]} if scene.view.log_time else {"range": [0, end]}
-    return Chart("loss", _("Loss"), _(COSTS[cost]), lines, y_axis, x_axis)
+    k, first = np.geomspace(1, end, 5), traces[0].losses[0]
+    guides = {"1/k": (k, scale.height(first / k)), "1/k²": (k, scale.height(first / k**2))} if scene.view.guides else {}
+    return Chart("loss", _("Loss"), _(COSTS[cost]), lines, y_axis, x_axis, guides)
 
 
 def rate_chart(scene: Scene) -> Chart | None:

@@ -61,7 +61,7 @@ class Sensitivity:
         score, unstable, title, is_log = _score(self.scene, self.result)
         data, lanes = [], []
         for index, runner in enumerate(runners):
-            color, name = theme.color(runner.color), as_text(runner.label)
+            color, name = theme.color(runner.color), as_text(runner.title)
             marker = {"symbol": shape_name(index), "size": 5}
             data.append({"type": "scatter", "mode": "lines+markers", "x": rates, "y": score[index], "name": name,
                          "line": {"color": color, "width": 2}, "marker": marker})  # fmt: skip
@@ -72,7 +72,7 @@ class Sensitivity:
         lane_height = min(0.04 * len(runners) + 0.02, 0.35)
         names: Figure = {
             "tickvals": list(range(len(runners))),
-            "ticktext": [as_text(runner.label[:16]) for runner in runners],
+            "ticktext": [as_text(runner.title[:16]) for runner in runners],
         }
         layout = theme.layout(
             margin={"l": 110, "r": 10, "t": 10, "b": 44},

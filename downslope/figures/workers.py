@@ -34,7 +34,7 @@ def workers_figure(scene: Scene, times: dict[int, Array], theme: Theme) -> Figur
         color, line = theme.color(scene.runners[index].color), {"type": "scatter", "x": counts}
         data.append(line | {"y": time[0] / counts, "mode": "lines", "showlegend": False, "hoverinfo": "skip",
                             "line": {"color": color, "dash": "dot", "width": 1}})  # fmt: skip
-        data.append(line | {"y": time, "mode": "lines+markers", "name": as_text(scene.runners[index].label),
+        data.append(line | {"y": time, "mode": "lines+markers", "name": as_text(scene.runners[index].title),
                             "line": {"color": color}, "marker": {"symbol": shape_name(index), "size": 10}})  # fmt: skip
     layout = theme.layout(
         margin={"l": 70, "r": 10, "t": 10, "b": 44},

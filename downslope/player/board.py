@@ -15,7 +15,7 @@ def swatch(runner: Runner, index: int) -> str:
 
 
 def board_html(runners: Sequence[Runner], headings: list[str], rows: list[Row], caption: str) -> str:
-    head = "".join(f'<th scope="col">{escape(heading)}</th>' for heading in headings)
+    head = "".join(f'<th scope="col">{escape(heading)}</th>' if heading else "<td></td>" for heading in headings)
     body = "".join(
         f'<tr data-runner="{row.runner}" title="{escape(f"{row.label}: {row.note or row.outcome}")}">'
         f'<th scope="row"><button type="button">{swatch(runners[row.runner], row.runner)}'

@@ -14,7 +14,7 @@ from downslope.figures.data import data_charts, data_figure
 from downslope.figures.landscape import drawn_path, landmarks, landscape
 from downslope.figures.relief import mode_of
 from downslope.figures.theme import THEMES
-from downslope.i18n import _
+from downslope.i18n import _, language
 from downslope.palette import SHAPES, shape_name
 from downslope.player.board import board_html
 from downslope.player.overlay import gradient_field, step_diagrams
@@ -55,6 +55,13 @@ def race_show(scene: Scene, traces: list[Trace], inspected: int | None = None, p
     }
 
 
+def without_result(show: Show, scene: Scene) -> Show:
+    """The ground, the start and the names alone, for making a prediction."""
+    names = [scoreboard.Row(index, runner.title, "", "", "", "") for index, runner in enumerate(scene.runners)]
+    board = board_html(scene.runners, [_("Runner"), "", "", ""], names, "")
+    return show | {"steps": 0, "board": board, "charts": [], "anatomy": None}
+
+
 def _inset(surface: DataSurface) -> Show:
     figures = {theme.name: data_figure(surface, theme) for theme in THEMES}
     fit = "boundary" if surface.is_classifier else "line"
@@ -77,7 +84,7 @@ def chart_data(chart: Chart, runners: Sequence[Runner]) -> Show:
 
 def looks(runner: Runner, index: int) -> Show:
     colors = {theme.name: theme.color(runner.color) for theme in THEMES}
-    return {"label": runner.label, "colors": colors, "shape": SHAPES[shape_name(index)]}
+    return {"label": runner.title, "colors": colors, "shape": SHAPES[shape_name(index)]}
 
 
 def _racer(scene: Scene, index: int, trace: Trace) -> Show:
@@ -110,6 +117,7 @@ def _picture_key(scene: Scene) -> str:
 
 def words() -> dict[str, str]:
     return {
+        "language": language(),
         "player": _("Animation of the race"),
         "play": _("Play (Space)"),
         "pause": _("Pause (Space)"),

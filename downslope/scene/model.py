@@ -11,6 +11,7 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 from downslope.errors import SceneError, shortened
 from downslope.i18n import N_
 from downslope.palette import COLORS
+from downslope.scene.challenge import Challenge
 from downslope.scene.compare import Compare
 from downslope.scene.ground import Ground, build_surface
 from downslope.scene.runner import DATA_SETTINGS, NETWORK_SETTINGS, Runner
@@ -74,6 +75,7 @@ class Scene(Model):
     runners: tuple[Runner, ...]
     view: View = View()
     compare: Compare = Compare()
+    challenge: Challenge | None = None
 
     @model_validator(mode="before")
     @classmethod

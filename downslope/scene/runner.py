@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from downslope.errors import SceneError, look_up
-from downslope.i18n import N_
+from downslope.i18n import N_, _
 from downslope.optimizers import OPTIMIZERS, Array, Optimizer, knobs
 from downslope.scene.validation import Coordinate, Model, Real, Whole, checked_number, with_known_keys
 from downslope.schedules import SCHEDULES
@@ -109,8 +109,9 @@ class Runner(Model):
 
     @property
     def title(self) -> str:
-        """The label as it is shown."""
-        return self.label
+        """The label as it is shown. Those that come with Downslope, such as “Momentum 2”, are translated."""
+        name, _space, number = self.label.rpartition(" ")
+        return f"{_(name)} {number}" if name == self.kind.title and number.isdecimal() else _(self.label)
 
     @property
     def kind(self) -> type[Optimizer]:

@@ -54,7 +54,7 @@ class Model(BaseModel):
     @classmethod
     def _suggest_fields(cls, data: Any) -> Any:
         if cls.model_config["extra"] == "forbid" and isinstance(data, Mapping):
-            return with_known_keys(data, list(cls.model_fields))
+            return with_known_keys(data, [field.alias or name for name, field in cls.model_fields.items()])
         return data
 
     @classmethod

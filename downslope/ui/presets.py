@@ -1,5 +1,8 @@
 """The row of presets, and the line that says what is on screen."""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
 from downslope.i18n import _
@@ -32,10 +35,17 @@ def formula(scene: Scene) -> None:
     st.latex(rf"\textstyle {scene.terrain.latex}", width="content")
 
 
-def headline(scene: Scene) -> None:
-    formula(scene)
+def caption(scene: Scene) -> None:
     if name := _matching(scene):
         widgets.caption(_(PRESETS[name].caption))
+
+
+def neighbours(scene: Scene) -> list[Callable[[], None] | None]:
+    """What opens the preset before this one, and the one after. A scene of one's own is not left by accident."""
+    state, current = visit.get(), _matching(scene)
+    names = [None, *(name for name, entry in PRESETS.items() if entry.is_network == scene.surface.is_network), None]
+    around = [names[names.index(current) + side] for side in (-1, 1)] if current else [None, None]
+    return [partial(lambda name: state.open(preset(name)), name) if name else None for name in around]
 
 
 def _matching(scene: Scene) -> str | None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from downslope.budget import OverBudget, time_budget
+from downslope.challenges import check_allowed
 from downslope.errors import SceneError
 from downslope.i18n import N_, _
 from downslope.presets import DEFAULT_NETWORK, DEFAULT_PRESET
@@ -53,6 +54,8 @@ class Visit:
         try:
             with time_budget(SECONDS_ALLOWED):
                 scene = change(self.scene)
+            if key != "upload":  # a file is another scene, not a move in this one
+                check_allowed(self.scene, scene)
         except SceneError as error:
             self.problems[key] = Problem(error, typed)
             return
@@ -69,19 +72,22 @@ class Visit:
 
 
 def get() -> Visit:
-    if "visit" not in st.session_state:
-        st.session_state["visit"] = Visit(preset(DEFAULT_PRESET))
-    visit: Visit = st.session_state["visit"]
-    return visit
+    """That of the page's desk (see `shell.enter`)."""
+    visits: dict[str, Visit] = st.session_state.setdefault("visits", {})
+    return visits.setdefault(st.session_state["desk"], Visit(preset(DEFAULT_PRESET)))
 
 
-def current_race(network: bool = False) -> Race:
+def current_race(network: bool = False, follows_address: bool = True) -> Race:
     """Follow the address bar if it has changed, and run the scene. `network` is the kind that this page shows."""
     visit = get()
-    _follow_address(visit, network)
+    if follows_address:
+        _follow_address(visit, network)
     if visit.wants_player:
         visit.wants_player = False
-        st.switch_page("pages/network.py" if visit.scene.surface.is_network else "pages/race.py")
+        page = "pages/network.py" if visit.scene.surface.is_network else "pages/race.py"
+        kept = {name: value for name, value in st.query_params.items() if name in ("lang", "present")}
+        visit.address = to_parameter(visit.scene)
+        st.switch_page(page, query_params=kept | {"scene": visit.address})
     if visit.scene.surface.is_network != network:
         kept = visit.problems, visit.holds_address
         visit.open(visit.last_good(network))

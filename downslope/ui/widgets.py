@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from downslope.errors import SceneError, UnreadableFormula, shortened
-from downslope.i18n import N_, _
+from downslope.i18n import N_, _, language
 from downslope.scene import Scene
 from downslope.ui import visit
 
@@ -26,8 +26,10 @@ def bound(
     state = visit.get()
     is_typed = widget in (st.text_input, st.text_area)
     shown = state.problems[key].typed if is_typed and key in state.problems else value
-    if key not in st.session_state or st.session_state[key] != shown:
-        st.session_state[key] = shown
+    # The browser remembers a choice by its words, so a new language means telling it again.
+    languages = st.session_state.setdefault("widget-languages", {})
+    if key not in st.session_state or st.session_state[key] != shown or languages.get(key) != language():
+        st.session_state[key], languages[key] = shown, language()
 
     def changed() -> None:
         entered = st.session_state[key]

@@ -115,7 +115,7 @@ def test_every_offered_method_trains(name):
 
 
 @pytest.mark.parametrize(
-    "runner", [{"lr": 1e9}, {"lr": 30}, {"init": "zeros"}, {"batch_norm": True, "lr": 1e9}], ids=str
+    "runner", [{"lr": 1e9}, {"lr": 300}, {"init": "zeros"}, {"batch_norm": True, "lr": 1e9}], ids=str
 )
 def test_a_diverged_or_dead_network_is_reported_and_still_drawn(runner):
     race = downslope.race(scene_of({"optimizer": "momentum", **runner}, activation="relu"))

@@ -3,6 +3,7 @@
 import { element, freshContext } from "./dom.js";
 import { projectionOf } from "./geometry.js";
 import { clipTo, line, marker, pointAt, trail } from "./pen.js";
+import { enlarged } from "./picture.js";
 import { snapshotAt } from "./tiles.js";
 
 /** @import {Chart, Show, ThemeName} from "./types.js" */
@@ -25,8 +26,8 @@ export class Charts {
     this.seek = seek;
   }
 
-  /** @param {Show} show @param {Chart[]} charts @param {ThemeName} theme */
-  async update(show, charts, theme) {
+  /** @param {Show} show @param {Chart[]} charts @param {ThemeName} theme @param {number} weight */
+  async update(show, charts, theme, weight) {
     this.root.hidden = !charts.length;
     this.#chart = null;
     if (!charts.length) return;
@@ -41,9 +42,9 @@ export class Charts {
     }
     [...this.tabs.children].forEach((tab, index) => (tab.ariaPressed = String(index === this.#chosen)));
     const chart = charts[this.#chosen];
-    const { data, layout } = chart.figures[theme];
+    const { data, layout } = enlarged(chart.figures[theme], weight);
     const size = { width: Math.max(this.frame.clientWidth, 10), height: Math.max(this.frame.clientHeight, 10) };
-    await this.Plotly.react(this.plot, data, { ...structuredClone(layout), ...size }, { staticPlot: true });
+    await this.Plotly.react(this.plot, data, { ...layout, ...size }, { staticPlot: true });
     this.#chart = chart;
     this.frame.onpointerdown = this.frame.onpointermove = (event) => {
       const locate = projectionOf(this.plot)?.locate;

@@ -3,7 +3,7 @@
 import { element } from "./dom.js";
 import { projectionOf } from "./geometry.js";
 import { loadPlotly, themeOf } from "./mount.js";
-import { PLOTLY_CONFIG } from "./picture.js";
+import { enlarged, PLOTLY_CONFIG } from "./picture.js";
 import { fromBytes } from "./wire.js";
 
 /**
@@ -30,7 +30,7 @@ export async function mount({ parentElement, data, setTriggerValue }, plotlyUrl)
   }
   sheets.forEach((sheet, index) => {
     const [heading, plot, legend] = /** @type {HTMLElement[]} */ ([...root.children[index].children]);
-    const { data: traces, layout } = sheet.figures[themeOf(parentElement)];
+    const { data: traces, layout } = enlarged(sheet.figures[themeOf(parentElement)], parseFloat(getComputedStyle(root).fontSize) / 14);
     [heading.innerHTML, legend.innerHTML] = [sheet.heading, sheet.legend];
     Object.assign(plot, { role: "img", ariaLabel: sheet.description });
     plot.classList.toggle("ds-clickable", sheet.clickable);

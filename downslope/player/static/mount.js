@@ -41,6 +41,11 @@ function fillWindow(root) {
 
 const pageObserver = new ResizeObserver(() => requestAnimationFrame(() => player && fillWindow(player.root)));
 
+// After a restart Streamlit reconnects but runs nothing, and the new session would miss the visitor's first change.
+const connectionObserver = new MutationObserver(([{ target }]) => {
+  if (/** @type {HTMLElement} */ (target).dataset.testConnectionState === "CONNECTED") player?.outbox.send({});
+});
+
 /**
  * @param {{parentElement: HTMLElement, data: Uint8Array, setTriggerValue: (name: string, value: any) => void}} component
  * @param {string} plotlyUrl
@@ -51,8 +56,10 @@ export async function mount({ parentElement, data, setTriggerValue }, plotlyUrl)
   player ??= new Player(Plotly);
   if (player.root.parentElement !== parentElement) parentElement.append(player.root);
   pageObserver.observe(parentElement.closest("[data-testid=stMainBlockContainer]") ?? parentElement);
+  connectionObserver.observe(parentElement.closest(".stApp") ?? parentElement, { attributeFilter: ["data-test-connection-state"] });
   fillWindow(player.root);
   Object.assign(player.root, { player }); // for tests and the browser's console
   player.outbox.transmit = (message) => setTriggerValue("message", message);
   player.update(fromBytes(data), themeOf(parentElement));
+  document.documentElement.lang = player.root.lang;
 }

@@ -3,9 +3,18 @@
 import { element } from "./dom.js";
 import { afterRender, cameraOf, projectionOf, rangesOf } from "./geometry.js";
 
-/** @import {Camera, Change, Show, ThemeName, View} from "./types.js" */
+/** @import {Camera, Change, Figure, Show, ThemeName, View} from "./types.js" */
 
 export const PLOTLY_CONFIG = { displayModeBar: false, showTips: false, doubleClick: false, showAxisDragHandles: false };
+
+/** A copy with type, margins and lines to suit a big screen. @param {Figure} figure @param {number} weight @returns {Figure} */
+export function enlarged({ data, layout }, weight) {
+  const copy = structuredClone(layout);
+  copy.font.size *= weight;
+  for (const side of Object.keys(copy.margin)) copy.margin[side] *= weight;
+  const thicker = (/** @type {any} */ trace) => ({ ...trace, line: { ...trace.line, width: (trace.line.width ?? 2) * weight } });
+  return { data: data.map((trace) => (trace.line ? thicker(trace) : trace)), layout: copy };
+}
 
 export class Picture {
   /** @type {any} */ plot = element("div", "ds-plot");
@@ -26,15 +35,16 @@ export class Picture {
     return this.#mode ? projectionOf(this.plot) : null;
   }
 
-  /** Plot only what has changed. @param {Show} show @param {ThemeName} theme */
-  async update({ picture, view }, theme) {
-    const { data, layout } = picture.figures[theme];
+  /** Plot only what has changed. @param {Show} show @param {ThemeName} theme @param {number} weight */
+  async update({ picture, view }, theme, weight) {
+    const { data, layout } = enlarged(picture.figures[theme], weight);
+    const key = [picture.key, theme, weight].join();
     const camera = JSON.stringify(view.camera);
-    if (picture.key + theme !== this.#drawn) {
+    if (key !== this.#drawn) {
       const isNew = view.mode !== this.#mode;
-      [this.#drawn, this.#mode] = [picture.key + theme, null];
+      [this.#drawn, this.#mode] = [key, null];
       if (isNew) this.Plotly.purge(this.plot);
-      const sized = { ...structuredClone(layout), ...this.#size(), hovermode: false, dragmode: this.#dragmode() };
+      const sized = { ...layout, ...this.#size(), hovermode: false, dragmode: this.#dragmode() };
       await this.Plotly.react(this.plot, data, sized, { ...PLOTLY_CONFIG, scrollZoom: true });
       this.#mode = view.mode;
       if (isNew) this.plot.on("plotly_relayout", (/** @type {object} */ change) => this.#moved(change));
@@ -69,6 +79,17 @@ export class Picture {
     const [x, y] = rangesOf(this.plot).map(([low, high]) =>
       [-1, 1].map((side) => (low + high) / 2 + (side * factor * (high - low)) / 2),
     );
+    this.Plotly.relayout(this.plot, { "xaxis.range": x, "yaxis.range": y });
+  }
+
+  /** Orbit or pan a little, for the keyboard. @param {number} across @param {number} up */
+  nudge(across, up) {
+    const camera = cameraOf(this.plot);
+    if (camera) {
+      const elevation = Math.max(-89, Math.min(camera.elevation + 10 * up, 89));
+      return this.lookFrom({ ...camera, azimuth: camera.azimuth + 15 * across, elevation });
+    }
+    const [x, y] = rangesOf(this.plot).map(([low, high], n) => [low, high].map((end) => end + ([across, up][n] * (high - low)) / 5));
     this.Plotly.relayout(this.plot, { "xaxis.range": x, "yaxis.range": y });
   }
 

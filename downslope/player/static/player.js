@@ -72,7 +72,7 @@ export class Player {
     if (outbox.isIdle) this.#speed = show.view.speed;
     clock.position = Math.min(clock.position, show.steps);
     clock.stepsPerSecond = show.pace * this.#speed;
-    this.stage.picture.canMoveStart = Boolean(outbox.transmit && show.start) && show.view.mode !== "3d";
+    this.stage.picture.canMoveStart = Boolean(outbox.transmit && show.start && !show.isStartFixed) && show.view.mode !== "3d";
     this.tiles.root.hidden = !show.tiles;
     this.inset.root.hidden = !show.inset;
     this.transport.update(show, this.#speed);
@@ -84,6 +84,8 @@ export class Player {
     this.pan.hidden = !this.stage.picture.canMoveStart;
     root.style.colorScheme = root.dataset.theme = theme;
     root.dataset.mode = show.view.mode;
+    root.lang = show.words.language;
+    this.transport.root.hidden = !show.steps;
     root.ariaLabel = show.words.player;
     translate(root, show.words);
     this.#needsPlotting = true;
@@ -104,6 +106,10 @@ export class Player {
       "+": () => picture.zoom(0.7),
       "=": () => picture.zoom(0.7),
       "-": () => picture.zoom(1 / 0.7),
+      w: () => picture.nudge(0, 1),
+      a: () => picture.nudge(-1, 0),
+      s: () => picture.nudge(0, -1),
+      d: () => picture.nudge(1, 0),
       0: () => this.#resetView(),
     });
     const runnerOf = (/** @type {Event} */ event) => {
@@ -145,13 +151,14 @@ export class Player {
     if (isBehind && this.#shown && (show === this.#shown || show.picture.key !== this.#shown.picture.key)) return;
     [this.#isPlotting, this.#needsPlotting] = [true, isBehind];
     try {
-      if (!isBehind || !this.#shown) await stage.picture.update(show, theme);
-      await stage.picture.resize();
-      await this.inset.update(show, show.inset ? [show.inset] : [], theme);
-      await this.charts.update(show, show.charts, theme);
-      this.tiles.resized();
       const { color, backgroundColor, fontSize } = getComputedStyle(this.side);
-      this.#style = { ink: color, paper: backgroundColor, weight: parseFloat(fontSize) / 14 };
+      const weight = parseFloat(fontSize) / 14;
+      this.#style = { ink: color, paper: backgroundColor, weight };
+      if (!isBehind || !this.#shown) await stage.picture.update(show, theme, weight);
+      await stage.picture.resize();
+      await this.inset.update(show, show.inset ? [show.inset] : [], theme, weight);
+      await this.charts.update(show, show.charts, theme, weight);
+      this.tiles.resized();
       this.#shown = show;
       this.#draw();
       this.root.dataset.shown = String(Number(this.root.dataset.shown ?? 0) + 1);

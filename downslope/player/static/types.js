@@ -28,6 +28,7 @@
  * @property {string} [epoch]  Changes when another scene is opened, which restarts playback.
  * @property {string} [ack]  The last message from the player that Python has acted on.
  * @property {number | null} [picked]  The runner being edited.
+ * @property {boolean} [isStartFixed]
  * @property {Record<string, string>} words
  * @property {number} steps
  * @property {number} pace  Steps a second at normal speed.

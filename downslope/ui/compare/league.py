@@ -45,7 +45,7 @@ def tool(race: Race) -> None:
 
 def _table(runners: tuple[Runner, ...], rounds: list[Round]) -> str:
     names = "".join(
-        f'<th scope="col">{swatch(runner, n)} {escape(runner.label)}</th>' for n, runner in enumerate(runners)
+        f'<th scope="col">{swatch(runner, n)} {escape(runner.title)}</th>' for n, runner in enumerate(runners)
     )
     means = "".join(f"<td>{rank:.1f}</td>" for rank in np.mean([each.ranks for each in rounds], axis=0))
     head = f'<tr><th scope="col">{escape(_("Surface"))}</th>{names}</tr>'

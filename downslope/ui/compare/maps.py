@@ -5,7 +5,7 @@ from html import escape
 from downslope.analyses.sweeps import sweepable
 from downslope.budget import in_parts
 from downslope.engine import Run
-from downslope.figures.basin_maps import BasinMap, basin_map
+from downslope.figures.basin_maps import BasinMap, Share, basin_map
 from downslope.figures.sensitivity import HeatMap, Sensitivity
 from downslope.i18n import _
 from downslope.player.board import swatch
@@ -39,7 +39,7 @@ def heat_map(race: Race) -> None:
         "Dark red diverges, or ends higher than it began. Blank does not reach the goal. Click to race a setting."
     )
     with controls.row():
-        names = {index: f"{index + 1}. {runner.label}" for index, runner in enumerate(scene.runners)}
+        names = {index: f"{index + 1}. {runner.title}" for index, runner in enumerate(scene.runners)}
         controls.menu(
             _("Runner"), "runner", choices[0] if choices else min(scene.compare.runner or 0, len(names) - 1), names
         )
@@ -72,7 +72,7 @@ def basins(race: Race) -> None:
 
     def paint(maps: list[BasinMap]) -> None:
         drawn = [
-            sheets.Sheet(found.figure, runner.label, swatch(runner, index) + escape(runner.label), _legend(found))
+            sheets.Sheet(found.figure, runner.title, swatch(runner, index) + escape(runner.title), _legend(found))
             for index, (runner, found) in enumerate(zip(scene.runners, maps, strict=True))
         ]
         sheets.mount(drawn, lambda index, x, y: scene.but(start=maps[index].start_at(x, y)))
@@ -82,4 +82,8 @@ def basins(race: Race) -> None:
 
 
 def _legend(found: BasinMap) -> str:
-    return "".join(f'<span><i style="background:{each.color}"></i>{escape(each.label)}</span>' for each in found.legend)
+    def fill(share: Share) -> str:
+        stripes = f"repeating-linear-gradient({-(share.stripes or 0)}deg,#0006 0 1px,#0000 1px 4px),"
+        return stripes * (share.stripes is not None) + share.color
+
+    return "".join(f'<span><i style="background:{fill(each)}"></i>{escape(each.label)}</span>' for each in found.legend)

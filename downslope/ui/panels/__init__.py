@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from downslope.challenges import is_open
 from downslope.i18n import N_, _
 from downslope.races import Race
 from downslope.scene import Scene
@@ -21,7 +22,9 @@ _PANELS = {
 
 
 def picker(scene: Scene) -> Callable[[Race], None] | None:
-    left_out = ("surface", "tune", "step") if scene.surface.is_network else ("network",)
+    left_out = ["surface", "tune", "step"] if scene.surface.is_network else ["network"]
+    if scene.challenge:
+        left_out += ["network", "tune", *([] if is_open(scene, "start") else ["surface"])]
     titles = {name: _(title) for name, (title, _panel) in _PANELS.items() if name not in left_out}
     name = st.segmented_control(
         _("Settings"), list(titles), format_func=titles.__getitem__, key="panel-choice", label_visibility="collapsed"
@@ -29,6 +32,11 @@ def picker(scene: Scene) -> Callable[[Race], None] | None:
     return _PANELS[name][1] if name else None
 
 
+def opened() -> str | None:
+    name: str | None = st.session_state.get("panel-choice")
+    return name
+
+
 def width() -> int:
     """A rule with its numbers in it needs more room."""
-    return 440 if st.session_state["panel-choice"] == "step" else 350
+    return 440 if opened() == "step" else 350

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from downslope.challenges import is_open
 from downslope.editing import with_new_runner
 from downslope.i18n import _
 from downslope.optimizers import by_family, in_symbols, knobs
@@ -16,32 +17,21 @@ from downslope.ui.panels import treatment
 
 def panel(race: Race) -> None:
     scene = race.scene
-    _add(scene)
+    if is_open(scene, "optimizers"):
+        _add(scene)
     with st.container(horizontal=True, wrap=False, gap="xsmall", vertical_alignment="bottom"):
         index = pick(scene)
-        _copy_and_remove(scene, index)
-    runner = scene.runners[index]
+        if is_open(scene, "optimizers"):
+            _copy_and_remove(scene, index)
+    runner, key, change = scene.runners[index], f"runner-{index}", partial(setter, index)
     widgets.caption(_(runner.kind.idea))
-    key = f"runner-{index}"
-    change = partial(setter, index)
-    hyperparameters(runner, key, change)
-    if scene.surface.examples and runner.kind.follows_gradient:
-        treatment.batches(runner, key, change, scene.surface.examples)
-    if is_network := scene.surface.is_network:
-        treatment.network(runner, key, change)
-    with st.expander(_("Update rule")):
-        st.latex(in_symbols(runner.rule))
+    _hyperparameters(scene, runner, key, change)
+    if is_open(scene, "settings"):
+        treatment.controls(scene, runner, key, change)
+    if section := widgets.section(_("Update rule"), "rule"):
+        section.latex(in_symbols(runner.rule))
         if code := pytorch_code(runner, scene.steps):
-            st.code(code, wrap_lines=True)
-    if runner.has_rate and (section := widgets.section(_("Schedule"), "schedule")):
-        with section:
-            treatment.schedule(runner, key, change)
-    if runner.kind.follows_gradient and (section := widgets.section(_("Noise, clipping and decay"), "gradient")):
-        with section:
-            treatment.gradient(runner, key, change, () if is_network else scene.terrain.axes)
-    if not is_network and (section := widgets.section(_("Polyak averaging"), "averaging")):
-        with section:
-            treatment.averaging(runner, key, change)
+            section.code(code, wrap_lines=True)
     if section := widgets.section(_("Name and colour"), "looks"):
         with section:
             widgets.bound(st.text_input, _("Name"), f"{key}-label", runner.label, change("label"))
@@ -52,7 +42,7 @@ def pick(scene: Scene) -> int:
     """Which runner the panel is about. A click on the scoreboard chooses it too."""
     state = visit.get()
     # Options are shown as plain text. The number keeps equal labels apart.
-    names = [f"{number}. {runner.label}" for number, runner in enumerate(scene.runners, start=1)]
+    names = [f"{number}. {runner.title}" for number, runner in enumerate(scene.runners, start=1)]
 
     def picked(s: Scene, name: str) -> Scene:
         state.picked = int(name.partition(".")[0]) - 1
@@ -100,9 +90,12 @@ def _copy_and_remove(scene: Scene, index: int) -> None:
     widgets.action(_("Remove"), "remove", removed, disabled=len(scene.runners) == 1)
 
 
-def hyperparameters(runner: Runner, key: str, change: treatment.Setter) -> None:
+def _hyperparameters(scene: Scene, runner: Runner, key: str, change: treatment.Setter) -> None:
     for name, knob in knobs(runner.kind).items():
         value = getattr(runner, name)
+        if not is_open(scene, "lr" if name == "lr" else "hyperparameters"):
+            widgets.caption(f"{_(knob.title)} ({name}): {value}")
+            continue
         if knob.scale == "switch":
             widgets.bound(st.toggle, _(knob.title), f"{key}-{name}", value, change(name))
         else:

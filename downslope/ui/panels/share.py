@@ -9,7 +9,7 @@ import streamlit as st
 from downslope.i18n import _
 from downslope.races import Race
 from downslope.scene import from_json, to_json
-from downslope.ui import visit, widgets
+from downslope.ui import challenge, visit, widgets
 
 
 def panel(race: Race) -> None:
@@ -31,6 +31,13 @@ def panel(race: Race) -> None:
 
         with section:
             exports.controls(race)
+    if (
+        not race.scene.challenge
+        and not race.scene.surface.is_network
+        and (section := widgets.section(_("Set a challenge"), "challenge"))
+    ):
+        with section:
+            challenge.editor(race.scene)
     st.download_button(_("Download the scene"), to_json(race.scene), "scene.json", "application/json",
                        on_click="ignore", width="stretch")  # fmt: skip
     _upload()

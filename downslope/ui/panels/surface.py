@@ -14,6 +14,9 @@ from downslope.ui import widgets
 
 def panel(race: Race) -> None:
     scene = race.scene
+    if scene.challenge:
+        _start_and_steps(scene)
+        return
     titles = {name: _(blueprint.title) for name, blueprint in SURFACES.items()}
     widgets.bound(
         st.selectbox, _("Surface"), "surface", scene.surface.name, lambda s, name: with_surface(s, {"name": name}),
@@ -68,7 +71,9 @@ def _start_and_steps(scene: Scene) -> None:
 
     axes = enumerate(scene.terrain.axes)
     boxes = [(_("Start {axis}").format(axis=name), scene.start[axis], move(axis)) for axis, name in axes]
-    widgets.numbers("start", [*boxes, (_("Steps"), scene.steps, lambda s, value: s.but(steps=value))])
+    if not scene.challenge:
+        boxes.append((_("Steps"), scene.steps, lambda s, value: s.but(steps=value)))
+    widgets.numbers("start", boxes)
 
 
 def _domain(scene: Scene) -> None:

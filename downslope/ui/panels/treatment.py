@@ -8,7 +8,7 @@ import streamlit as st
 from downslope.engine.minibatches import ORDERS
 from downslope.i18n import _
 from downslope.optimizers import knobs
-from downslope.scene import Runner
+from downslope.scene import Runner, Scene
 from downslope.schedules import SCHEDULES
 from downslope.surfaces import INITIALISERS
 from downslope.ui import widgets
@@ -16,7 +16,24 @@ from downslope.ui import widgets
 Setter = Callable[[str], widgets.Apply]  # for a field of the runner
 
 
-def schedule(runner: Runner, key: str, setter: Setter) -> None:
+def controls(scene: Scene, runner: Runner, key: str, setter: Setter) -> None:
+    is_network = scene.surface.is_network
+    if scene.surface.examples and runner.kind.follows_gradient:
+        _batches(runner, key, setter, scene.surface.examples)
+    if is_network:
+        _network(runner, key, setter)
+    if runner.has_rate and (section := widgets.section(_("Schedule"), "schedule")):
+        with section:
+            _schedule(runner, key, setter)
+    if runner.kind.follows_gradient and (section := widgets.section(_("Noise, clipping and decay"), "gradient")):
+        with section:
+            _gradient(runner, key, setter, () if is_network else scene.terrain.axes)
+    if not is_network and (section := widgets.section(_("Polyak averaging"), "averaging")):
+        with section:
+            _averaging(runner, key, setter)
+
+
+def _schedule(runner: Runner, key: str, setter: Setter) -> None:
     current = runner.schedule
     titles = {"": _("None")} | {name: _(kind.title) for name, kind in SCHEDULES.items()}
     widgets.bound(
@@ -34,7 +51,7 @@ def schedule(runner: Runner, key: str, setter: Setter) -> None:
             )
 
 
-def gradient(runner: Runner, key: str, setter: Setter, axes: tuple[str, ...]) -> None:
+def _gradient(runner: Runner, key: str, setter: Setter, axes: tuple[str, ...]) -> None:
     def biased(axis: int) -> widgets.Apply:
         return lambda scene, value: setter("bias")(scene, (*runner.bias[:axis], value, *runner.bias[axis + 1 :]))
 
@@ -55,7 +72,7 @@ def gradient(runner: Runner, key: str, setter: Setter, axes: tuple[str, ...]) ->
         widgets.number(_("Weight decay"), f"{key}-weight_decay", runner.weight_decay, setter("weight_decay"))
 
 
-def averaging(runner: Runner, key: str, setter: Setter) -> None:
+def _averaging(runner: Runner, key: str, setter: Setter) -> None:
     titles = {"": _("None"), "uniform": _("Uniform"), "exponential": _("Exponential")}
     widgets.choice(_("Also draw the average of its points"), f"{key}-average", runner.average or "", titles,
                    lambda scene, kind: setter("average")(scene, kind or None))  # fmt: skip
@@ -65,7 +82,7 @@ def averaging(runner: Runner, key: str, setter: Setter) -> None:
         )
 
 
-def batches(runner: Runner, key: str, setter: Setter, examples: int) -> None:
+def _batches(runner: Runner, key: str, setter: Setter, examples: int) -> None:
     size = min(runner.batch or examples, examples)
     widgets.dial(_("Batch size"), f"{key}-batch", size, (1, examples), "count",
                  lambda scene, value: setter("batch")(scene, None if value == examples else value))  # fmt: skip
@@ -73,7 +90,7 @@ def batches(runner: Runner, key: str, setter: Setter, examples: int) -> None:
         widgets.menu(_("Order of the examples"), f"{key}-order", runner.order, ORDERS, setter("order"))
 
 
-def network(runner: Runner, key: str, setter: Setter) -> None:
+def _network(runner: Runner, key: str, setter: Setter) -> None:
     widgets.menu(_("First weights"), f"{key}-init", runner.init, INITIALISERS, setter("init"))
     if runner.init == "sparse":
         widgets.dial(

@@ -53,7 +53,7 @@ def _report(tuning: Tuning) -> None:
     if tuning.is_coarse:
         widgets.caption(_("The server's time ran out before the fine search, so nobody had one."))
     entries = (
-        f"<p>{swatch(runner, index)} <b>{escape(runner.label)}</b><br>{'<br>'.join(map(escape, _lines(result)))}</p>"
+        f"<p>{swatch(runner, index)} <b>{escape(runner.title)}</b><br>{'<br>'.join(map(escape, _lines(result)))}</p>"
         for index, (runner, result) in enumerate(zip(tuning.scene.runners, tuning.results, strict=True))
     )
     st.html(f'<div class="ds-report">{"".join(entries)}</div>')

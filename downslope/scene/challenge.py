@@ -1,0 +1,15 @@
+"""A teacher's terms: reach the scene's goal in time, with only some controls."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from downslope.scene.validation import Model, Whole
+
+Control = Literal["lr", "hyperparameters", "settings", "optimizers", "start"]
+
+
+class Challenge(Model):
+    steps: Annotated[Whole, Field(ge=1, le=20_000)]
+    open: Annotated[tuple[Control, ...], AfterValidator(lambda names: tuple(sorted(set(names))))] = ("lr",)
+    note: Annotated[str, Field(max_length=300)] = ""
