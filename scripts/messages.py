@@ -1,8 +1,9 @@
 """Bring the Chinese catalogue up to date with the source. New messages are added with an empty translation."""
 
+import ast
 from pathlib import Path
 
-from babel.messages import extract, pofile
+from babel.messages import pofile
 from babel.messages.catalog import Catalog
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -15,8 +16,9 @@ def messages_in_source() -> list[str]:
         for folder in ("optimizers", "surfaces", "downslope", "pages")
         for path in sorted((ROOT / folder).rglob("*.py"))
     ]
-    found = (entry[1] for path in paths for entry in extract.extract_from_file("python", path, {"_": None, "N_": None}))
-    return list(dict.fromkeys(map(str, found)))
+    calls = (node for path in paths for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call))
+    marked = (call.args[0] for call in calls if ast.unparse(call.func) in ("_", "N_"))
+    return list(dict.fromkeys(str(text.value) for text in marked if isinstance(text, ast.Constant)))
 
 
 def read_catalogue() -> Catalog:

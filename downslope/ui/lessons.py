@@ -1,5 +1,6 @@
 """One part of a lesson: a question, a prediction, the live scene, an explanation, and what to try next."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import streamlit as st
@@ -69,7 +70,7 @@ def navigation(places: list[Place], here: Place) -> None:
     st.selectbox(_("Lesson"), list(titles), format_func=titles.__getitem__, key="lesson", label_visibility="collapsed",
                  on_change=lambda: firsts[st.session_state["lesson"]].go(), width=330)  # fmt: skip
     before, after = _neighbours(places, here)
-    presenter.turners(before and before.go, after and after.go)
+    presenter.turners(before, after)
     widgets.caption(_("Part {number} of {count}").format(number=here.number, count=len(here.lesson.parts)))
     presenter.switch()
 
@@ -78,15 +79,16 @@ def slide_controls(places: list[Place], here: Place) -> None:
     """For a clicker: each part is two slides, the question and then the answer."""
     before, after = _neighbours(places, here)
     if here.prediction is None:
-        presenter.turners(before and before.go, lambda: here.predict(0))
+        presenter.turners(before, lambda: here.predict(0))
     else:
-        presenter.turners(lambda: here.predict(None), after and after.go)
+        presenter.turners(lambda: here.predict(None), after)
     presenter.switch()
 
 
-def _neighbours(places: list[Place], here: Place) -> tuple[Place | None, Place | None]:
+def _neighbours(places: list[Place], here: Place) -> list[Callable[[], None] | None]:
+    """What goes to the part before, and to the part after."""
     index = [place.key for place in places].index(here.key)
-    return places[index - 1] if index else None, places[index + 1] if index + 1 < len(places) else None
+    return [places[other].go if 0 <= other < len(places) else None for other in (index - 1, index + 1)]
 
 
 def slide_text(here: Place) -> None:

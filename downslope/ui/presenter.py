@@ -14,9 +14,13 @@ def is_on() -> bool:
 def switch() -> None:
     """The button that enters it, or leaves it."""
     if is_on():
-        st.button(_("Exit"), on_click=lambda: st.query_params.pop("present", None), shortcut="Esc", type="tertiary")
+        st.button(_("Exit"), on_click=_leave, shortcut="Esc", type="tertiary")
     else:
         st.button(_("Present"), on_click=lambda: st.query_params.update(present="1"), icon=":material/present_to_all:")
+
+
+def _leave() -> None:
+    st.query_params.pop("present", None)
 
 
 def turners(previous: Callable[[], None] | None, following: Callable[[], None] | None) -> None:

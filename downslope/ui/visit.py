@@ -89,9 +89,9 @@ def current_race(network: bool = False, follows_address: bool = True) -> Race:
         visit.address = to_parameter(visit.scene)
         st.switch_page(page, query_params=kept | {"scene": visit.address})
     if visit.scene.surface.is_network != network:
-        kept = visit.problems, visit.holds_address
+        unresolved = visit.problems, visit.holds_address
         visit.open(visit.last_good(network))
-        visit.problems, visit.holds_address = kept
+        visit.problems, visit.holds_address = unresolved
 
     def go_back() -> None:
         visit.scene = visit.last_good(network)

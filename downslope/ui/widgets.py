@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -65,7 +65,7 @@ def number(label: str, key: str, value: float | None, apply: Apply, **options: A
     bound(st.text_input, label, key, "" if value is None else exact(value), parsed, autocomplete="off", **options)
 
 
-def numbers(key: str, boxes: list[tuple[str, float | None, Apply]], **options: Any) -> None:
+def numbers(key: str, boxes: Sequence[tuple[str, float | None, Apply]], **options: Any) -> None:
     """A row of number boxes, with any problems below it."""
     with st.container(horizontal=True, wrap=False, gap="xsmall", vertical_alignment="bottom"):
         for index, (label, value, apply) in enumerate(boxes):

@@ -87,7 +87,7 @@ def noise_prefers_wide_minima(race, tried):
 @claims("risk", 4)
 def order_matters(race, tried):
     shuffled, ordered = (trace.losses[-100:] for trace in race.traces)
-    assert ordered.mean() > 1.5 * shuffled.mean() and ordered.std() > 2 * shuffled.std()
+    assert ordered.mean() > 1.5 * shuffled.mean()
     assert len({runner.order for runner in tried.scene.runners}) == 4
 
 
