@@ -1,5 +1,6 @@
 """Time budgets and progress for long work, so that one visitor cannot stall a class. The library has neither."""
 
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -27,6 +28,8 @@ class _Work:
 
 
 _work: ContextVar[_Work | None] = ContextVar("work", default=None)
+_replies: dict[int, float] = {}  # when each reply under way began, by thread
+_BRIEF = 0.25  # seconds
 
 
 @contextmanager
@@ -37,6 +40,23 @@ def time_budget(seconds: float, report: Callable[[float], None] | None = None) -
         yield
     finally:
         _work.reset(token)
+
+
+@contextmanager
+def serving() -> Iterator[None]:
+    """Around each reply to a visitor. Long work waits while a reply is young, so quick changes stay quick."""
+    _replies[threading.get_ident()] = time.monotonic()
+    try:
+        yield
+    finally:
+        _replies.pop(threading.get_ident(), None)
+
+
+def _give_way() -> None:
+    for _ in range(20):
+        if not any(time.monotonic() - begun < _BRIEF for begun in list(_replies.values())):
+            return
+        time.sleep(0.005)
 
 
 def has_budget() -> bool:
@@ -63,10 +83,12 @@ def check_budget(share: float) -> None:
     now, done = time.monotonic(), work.span[0] + work.span[1] * share
     elapsed = now - work.started
     # Give up early on work that plainly will not make it.
-    is_hopeless = work.report and elapsed > work.seconds / 8 and elapsed > 3 * work.seconds * done
+    is_hopeless = work.report and elapsed > work.seconds / 8 and elapsed > 3 * work.seconds * done > 0
     if elapsed > work.seconds or is_hopeless:
         message = N_("This takes more than the {seconds:g} seconds that the server allows. Use fewer steps or runners.")
         raise OverBudget(message, seconds=work.seconds)
+    if elapsed > _BRIEF:
+        _give_way()
     if work.report and now - work.reported > 0.2:
         work.reported = now
         work.report(min(done, 1))

@@ -7,7 +7,7 @@ import math
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from runpy import run_module
@@ -38,7 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         else:
             result = race(options.scene)
             if options.output:
-                with _progress():
+                with _progress() if options.progress else nullcontext():
                     result.save(options.output, options.figure)
             print(result)
     except SceneError as error:
@@ -61,6 +61,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     run.add_argument("--figure", choices=["race", "sensitivity", "heat-map", "basins"], default="race",
                      help=_("what a .png, .svg or .pdf shows"))  # fmt: skip
+    run.add_argument(
+        "--progress", action="store_true", default=sys.stderr.isatty(), help=_("show progress even in a pipe")
+    )
     commands.add_parser("list", help=_("list the presets, surfaces and optimizers"))
     link = commands.add_parser("link", help=_("print the query string that opens a scene in the app"))
     for command in (run, link):
@@ -91,10 +94,6 @@ def _catalog() -> str:
 
 @contextmanager
 def _progress() -> Iterator[None]:
-    """A percentage, if a person is watching."""
-    if not sys.stderr.isatty():
-        yield
-        return
     try:
         with time_budget(math.inf, lambda share: print(f"\r{share:4.0%}", end="", file=sys.stderr, flush=True)):
             yield

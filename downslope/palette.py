@@ -42,7 +42,7 @@ def shape_name(index: int) -> str:
 def on_dark(color: str) -> str:
     """The same hue, lightened where it would vanish on a dark page. Black becomes white."""
     red, green, blue = (int(color[start : start + 2], 16) / 255 for start in (1, 3, 5))
-    if 0.3 * red + 0.59 * green + 0.11 * blue > 0.297:
+    if 0.3 * red + 0.59 * green + 0.11 * blue > 0.36:
         return color
     hue, lightness, saturation = colorsys.rgb_to_hls(red, green, blue)
     lightness = min(lightness + 0.16, 0.7) if saturation > 0.1 and lightness > 0.1 else 0.95 - lightness

@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from downslope.costs import COSTS, spent
 from downslope.engine import Outcome, Trace
 from downslope.engine.outcomes import NEAR
@@ -110,6 +112,9 @@ def _outcome(scene: Scene, trace: Trace) -> str:
         if is_lowest or surface.has_valley or trace.losses[-1] <= surface.best_minima[0].value:
             return _("At the minimum")
         return _("At a local minimum")
+    # Bias, weight decay or a kink can hold a runner where the ground is not level.
+    if trace.outcome == Outcome.MOVING and np.ptp(trace.points[-20:], axis=0).max() < 1e-9 * surface.diagonal:
+        return _("Stopped on a slope")
     return _("Still at the saddle") if trace.outcome == Outcome.SADDLE else _(OUTCOME_WORDS[trace.outcome])
 
 

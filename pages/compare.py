@@ -14,4 +14,4 @@ with st.container(key="toolbar", horizontal=True, vertical_alignment="center"):
         presets.formula(race.scene)
 
 widgets.page_problem()
-compare.tool_of(race.scene)(race)
+compare.show(race)

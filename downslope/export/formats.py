@@ -11,16 +11,7 @@ from downslope.i18n import N_
 from downslope.races import Race
 from downslope.scene import to_json
 
-FORMATS = {
-    "gif": N_("GIF: an animation that loops"),
-    "mp4": N_("MP4: a video"),
-    "html": N_("HTML: the player, working offline"),
-    "png": N_("PNG: a picture"),
-    "svg": N_("SVG: for slides"),
-    "pdf": N_("PDF: for print"),
-    "csv": N_("CSV: every point of every path"),
-    "json": N_("JSON: the scene"),
-}
+FORMATS = ("gif", "mp4", "html", "png", "svg", "pdf", "csv", "json")
 STILLS = ("png", "svg", "pdf")
 
 

@@ -3,7 +3,6 @@
 import base64
 import html
 import io
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -16,28 +15,21 @@ from matplotlib.figure import Figure as Sheet
 from matplotlib.legend import Legend
 from PIL import Image
 
-from downslope.budget import check_budget
 from downslope.figures.theme import Figure
 from downslope.palette import SHAPES
 
 # With the runners' shapes, these tell them apart in greyscale.
 DASHES: list[Any] = ["-", (0, (5, 1.5)), (0, (1.2, 1.2)), (0, (5, 1.2, 1.2, 1.2)), (0, (2.5, 2.5)), (0, (9, 2))]
 _SYMBOLS = {"star": "*", "x": "X", "x-thin": "x", "circle": "o"}
-_busy = threading.Lock()
 
 
 @contextmanager
 def new_sheet(width: float, height: float, **options: Any) -> Iterator[Sheet]:
-    """One export at a time: Matplotlib's text is not safe across threads, and frames take memory."""
-    while not _busy.acquire(timeout=0.1):
-        check_budget(0.5)
-    try:
-        sheet = Sheet((width, height), facecolor="white", **options)
-        FigureCanvasAgg(sheet)
-        with np.errstate(all="ignore"):
-            yield sheet
-    finally:
-        _busy.release()
+    """A figure of its own, not pyplot's. Paths that blow up may overflow while they are drawn."""
+    sheet = Sheet((width, height), facecolor="white", **options)
+    FigureCanvasAgg(sheet)
+    with np.errstate(all="ignore"):
+        yield sheet
 
 
 def marker_of(symbol: str) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from downslope.errors import SceneError
-from downslope.export.formats import FORMATS, render
+from downslope.export.worker import FORMATS, export_aside
 from downslope.i18n import _
 from downslope.races import Race
 from downslope.ui import widgets
@@ -21,8 +21,8 @@ def controls(race: Race, endings: Sequence[str] = tuple(FORMATS), figure: str = 
         if not place.button(_("Make the file"), width="stretch"):
             return
         try:
-            with with_progress(place, _("Drawing…")):
-                data = render(race, ending, figure)
+            with with_progress(place, _("Drawing…"), seconds=120):
+                data = export_aside(race.scene, ending, figure)
         except SceneError as error:
             widgets.notice(str(error))
             return

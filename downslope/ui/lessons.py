@@ -141,6 +141,6 @@ def picture(here: Place) -> None:
     if not is_revealed or part.show == "race":
         stage.show(race, concealed=not is_revealed)
     elif part.show == "compare":
-        compare.tool_of(race.scene)(race)
+        compare.show(race)
     else:
         sheets.mount([sheets.Sheet(_FIGURES[part.show], part.explanation.shown())])

@@ -13,7 +13,9 @@ SECONDS_ALLOWED = 30
 
 
 @contextmanager
-def with_progress(place: DeltaGenerator, text: str, on_stop: Callable[[], None] | None = None) -> Iterator[None]:
+def with_progress(
+    place: DeltaGenerator, text: str, on_stop: Callable[[], None] | None = None, seconds: float = SECONDS_ALLOWED
+) -> Iterator[None]:
     """Streamlit stops a script at its next call once a control has changed, so the bar is also the brake."""
     bar: DeltaGenerator | None = None
 
@@ -27,7 +29,7 @@ def with_progress(place: DeltaGenerator, text: str, on_stop: Callable[[], None] 
         bar.progress(share, text)
 
     try:
-        with time_budget(SECONDS_ALLOWED, report):
+        with time_budget(seconds, report):
             yield
     except OverBudget:
         place.empty()

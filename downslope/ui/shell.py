@@ -6,6 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from downslope.budget import serving
 from downslope.i18n import LANGUAGES, _, language, use_language
 from downslope.player import STATIC
 
@@ -42,7 +43,8 @@ def run() -> None:
         )
     token = _is_running.set(True)
     try:
-        page.run()
+        with serving():
+            page.run()
     finally:
         _is_running.reset(token)
 

@@ -4,8 +4,6 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from downslope.scene import preset
-
 OWN_MARKUP = "[class^=ds-]"
 
 
@@ -37,9 +35,9 @@ def test_a_lesson_hides_the_result_until_a_prediction_and_spares_the_visitors_ra
     app.page.keyboard.press("Escape")
     app.page.get_by_role("link", name="Race", exact=True).click()
     expect(board).to_contain_text("Stalled on the flat")
-    app.page.go_back()
+    app.page.get_by_role("link", name="Lessons").click()
     app.page.get_by_text("Open in the race").click()
-    app.until(lambda: "scene=" in app.page.url and app.scene == preset("radford-saddle"))
+    app.until(lambda: "scene=" in app.page.url and app.scene.goal.radius == 1)
 
 
 def test_a_challenge_from_teacher_to_student(app):

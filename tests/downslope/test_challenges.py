@@ -4,7 +4,7 @@ import downslope
 from downslope.challenges import check_allowed, code_of, verdict
 
 SET = downslope.Scene.checked({
-    "surface": "bowl", "runners": [{"optimizer": "momentum", "lr": 0.001}], "challenge": {"steps": 40, "open": ["lr"]},
+    "surface": "bowl", "runners": [{"optimizer": "momentum", "lr": 0.001}], "challenge": {"steps": 80, "open": ["lr"]},
 })  # fmt: skip
 
 

@@ -14,6 +14,7 @@ from downslope import SceneError
 from downslope.export import fonts, movies
 from downslope.export.plotting import new_sheet
 from downslope.export.track import Track
+from downslope.export.worker import export_aside
 from downslope.scene import preset
 
 
@@ -112,3 +113,9 @@ def test_without_a_font_the_message_names_one(tmp_path, monkeypatch):
     with pytest.raises(SceneError, match="Noto Sans CJK"):
         downslope.race(preset("cliff").with_runner(0, label="动量")).save(tmp_path / "a.png")
     assert not list(tmp_path.iterdir())
+
+
+def test_the_apps_export_process_passes_on_files_and_messages():
+    assert export_aside(preset("cliff"), "csv", "race").startswith(b"runner,step")
+    with pytest.raises(SceneError, match="^surface: This does not apply to a network"):
+        export_aside(preset("network-order"), "png", "basins")

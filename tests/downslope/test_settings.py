@@ -77,3 +77,10 @@ def test_counting_evaluations_can_change_the_winner():
     traces, counted = downslope.race(scene).traces, scene.with_view(cost="evaluations")
     assert [rows(each, traces)[0].runner for each in (scene, counted)] == [0, 1]
     assert_array_equal(loss_chart(counted, traces).lines[0].x, traces[0].evaluations.sum(axis=1))
+
+
+def test_a_runner_held_by_bias_is_not_said_to_be_moving():
+    race = downslope.race(
+        {"surface": "bowl", "steps": 900, "runners": [{"optimizer": "sgd", "lr": 0.05, "bias": [1, 0]}]}
+    )
+    assert rows(race.scene, race.traces)[0].outcome == "Stopped on a slope"

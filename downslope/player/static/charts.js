@@ -40,7 +40,7 @@ export class Charts {
       this.#titles = String([show.epoch, titles]);
       this.#makeTabs(titles);
     }
-    [...this.tabs.children].forEach((tab, index) => (tab.ariaPressed = String(index === this.#chosen)));
+    this.tabs.querySelectorAll("button").forEach((tab, index) => (tab.ariaPressed = String(index === this.#chosen)));
     const chart = charts[this.#chosen];
     const { data, layout } = enlarged(chart.figures[theme], weight);
     const size = { width: Math.max(this.frame.clientWidth, 10), height: Math.max(this.frame.clientHeight, 10) };

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from downslope.budget import OverBudget
 from downslope.i18n import N_, _
 from downslope.races import Race
 from downslope.scene import Scene
@@ -21,8 +22,11 @@ _TOOLS = {
 }
 
 
-def tool_of(scene: Scene) -> Callable[[Race], None]:
-    return _TOOLS[_chosen(scene)][1]
+def show(race: Race) -> None:
+    try:
+        _TOOLS[_chosen(race.scene)][1](race)
+    except OverBudget as error:
+        widgets.notice(str(error))
 
 
 def picker(scene: Scene) -> None:

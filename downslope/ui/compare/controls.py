@@ -10,7 +10,7 @@ from downslope.analyses.tuning import measure_of
 from downslope.i18n import _
 from downslope.races import Race
 from downslope.scene import Scene
-from downslope.ui import widgets
+from downslope.ui import exports, widgets
 
 
 def setter(field: str) -> widgets.Apply:
@@ -35,7 +35,5 @@ def measure(scene: Scene) -> None:
 def export(race: Race, figure: str) -> None:
     popover = st.popover(_("Save"), key="save", on_change="rerun")
     if popover.open:
-        from downslope.ui import exports  # Matplotlib takes a second to load, and most visitors never need it
-
         with popover:
             exports.controls(race, ("png", "svg", "pdf"), figure)

@@ -5,7 +5,7 @@ from html import escape
 
 import streamlit as st
 
-from downslope.budget import OverBudget
+from downslope.budget import in_parts
 from downslope.figures.animation import still_figure
 from downslope.figures.data import gradient_error_figure
 from downslope.figures.workers import times_to_goal, workers_figure
@@ -23,7 +23,9 @@ def surrogates(race: Race) -> None:
     )
     widgets.caption(words)
     scene = race.scene.with_view(mode="contours")
-    races = {name: run(scene.but(surface=scene.surface.but(loss=name))) for name in ("zero-one", "logistic", "hinge")}
+    with with_progress(st.empty(), _("Racing…")):
+        losses = in_parts(["zero-one", "logistic", "hinge"])
+        races = {name: run(scene.but(surface=scene.surface.but(loss=name))) for name in losses}
     sheets.mount([
         sheets.Sheet(partial(still_figure, each.scene, each.traces), words, escape(_(LOSS_TITLES[name])))
         for name, each in races.items()
@@ -41,10 +43,6 @@ def batch_size(race: Race) -> None:
 def workers(race: Race) -> None:
     words = _("A simulation. Dotted is a perfect speed-up. Where a line ends, stale gradients keep it from the goal.")
     widgets.caption(words)
-    try:
-        with with_progress(st.empty(), _("Simulating…")):
-            times = times_to_goal(race.scene)
-    except OverBudget as error:
-        widgets.notice(str(error))
-        return
+    with with_progress(st.empty(), _("Simulating…")):
+        times = times_to_goal(race.scene)
     sheets.mount([sheets.Sheet(partial(workers_figure, race.scene, times), words)])

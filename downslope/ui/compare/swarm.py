@@ -5,7 +5,6 @@ from functools import lru_cache
 import streamlit as st
 
 from downslope.analyses.swarms import swarms
-from downslope.budget import OverBudget
 from downslope.i18n import _
 from downslope.player.swarm import swarm_show
 from downslope.races import Race
@@ -31,10 +30,6 @@ def tool(race: Race) -> None:
                 _("Point at a name to see its swarm alone. The lines and the chart are the race's own runs.")
             )
         status = st.empty()
-    try:
-        with with_progress(status, _("Releasing the swarm…")):
-            found = _swarms(scene.but(view=View()))
-    except OverBudget as error:
-        widgets.notice(str(error))
-        return
+    with with_progress(status, _("Releasing the swarm…")):
+        found = _swarms(scene.but(view=View()))
     stage.mount(swarm_show(race, found))

@@ -9,7 +9,7 @@ import streamlit as st
 from downslope.i18n import _
 from downslope.races import Race
 from downslope.scene import from_json, to_json
-from downslope.ui import challenge, visit, widgets
+from downslope.ui import challenge, exports, visit, widgets
 
 
 def panel(race: Race) -> None:
@@ -27,8 +27,6 @@ def panel(race: Race) -> None:
             f'<iframe src="{source}" width="100%" height="560" allow="fullscreen" title="Downslope"></iframe>', "html"
         )
     if section := widgets.section(_("Save a picture, an animation or data"), "export"):
-        from downslope.ui import exports  # Matplotlib takes a second to load, and most visitors never need it
-
         with section:
             exports.controls(race)
     if (

@@ -11,6 +11,7 @@ from downslope.i18n import _
 from downslope.optimizers import in_numbers
 from downslope.player.overlay import inspected_step
 from downslope.races import Race
+from downslope.scene import Scene
 from downslope.scoreboard import short_number
 from downslope.ui import visit, widgets
 from downslope.ui.panels.runners import pick
@@ -29,6 +30,7 @@ def panel(race: Race) -> None:
     with st.container(horizontal=True):
         widgets.bound(st.toggle, _("Curvature lens"), "lens", view.lens, setter("lens"))
         widgets.bound(st.toggle, _("Gradient field"), "field", view.field, setter("field"))
+        widgets.bound(st.toggle, _("Keep this step in the link"), "pin", view.anatomy is not None, _pinned)
     if mode_of(scene) == "3d":
         widgets.action(_("Show the arrows on the contours"), "to-contours", lambda s: s.with_view(mode="contours"))
     anatomy = inspected_step(scene, index, visit.get().playhead)
@@ -43,6 +45,11 @@ def panel(race: Race) -> None:
             _lens(Run.of(scene, scene.runners[index]), anatomy)
         st.latex(in_numbers(anatomy.rule, anatomy.values))
         _footnotes(race, index, anatomy)
+
+
+def _pinned(scene: Scene, is_pinned: bool) -> Scene:
+    state = visit.get()
+    return scene.with_view(anatomy=state.picked if is_pinned else None, paused_at=state.playhead if is_pinned else None)
 
 
 def _lens(run: Run, anatomy: Anatomy) -> None:
