@@ -117,5 +117,5 @@ def test_without_a_font_the_message_names_one(tmp_path, monkeypatch):
 
 def test_the_apps_export_process_passes_on_files_and_messages():
     assert export_aside(preset("cliff"), "csv", "race").startswith(b"runner,step")
-    with pytest.raises(SceneError, match="^surface: This does not apply to a network"):
+    with pytest.raises(SceneError, match=r"^surface: This does not apply to a network"):
         export_aside(preset("network-order"), "png", "basins")

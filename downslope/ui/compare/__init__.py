@@ -1,7 +1,5 @@
 """The tools of the Compare page. Each works on the scene that the race shows."""
 
-from collections.abc import Callable
-
 from downslope.budget import OverBudget
 from downslope.i18n import N_, _
 from downslope.races import Race
