@@ -19,7 +19,7 @@ def test_arrows_and_numbers_follow_the_keyboard(app):
     )
     expect(numbers).to_contain_text("Stable limit")
     expect(app.page.locator(".ds-hint")).to_contain_text("Arrows magnified ×")
-    expect(app.page.locator(".ds-tabs")).to_contain_text("Rate per axis")
+    expect(app.player.get_by_role("button", name="Rate per axis")).to_be_visible()
 
 
 def test_every_reference_entry_renders_and_links_to_its_race(app):
