@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from downslope.errors import SceneError
 from downslope.i18n import N_
+from downslope.surfaces import between_rounds
 
 Item = TypeVar("Item")
 
@@ -25,6 +26,7 @@ class _Work:
     started: float = field(default_factory=time.monotonic)
     reported: float = field(default_factory=time.monotonic)
     span: tuple[float, float] = (0.0, 1.0)  # the part of the whole that is in hand: where it begins, and its size
+    done: float = 0.0
 
 
 _work: ContextVar[_Work | None] = ContextVar("work", default=None)
@@ -35,11 +37,13 @@ _BRIEF = 0.25  # seconds
 @contextmanager
 def time_budget(seconds: float, report: Callable[[float], None] | None = None) -> Iterator[None]:
     """`report` is told the share done, a few times a second. It may raise, to stop the work."""
-    token = _work.set(_Work(seconds, report))
+    work = _Work(seconds, report)
+    tokens = _work.set(work), between_rounds.set(lambda: _check(work))
     try:
         yield
     finally:
-        _work.reset(token)
+        _work.reset(tokens[0])
+        between_rounds.reset(tokens[1])
 
 
 @contextmanager
@@ -78,14 +82,21 @@ def in_parts(items: Sequence[Item]) -> Iterator[Item]:
 
 def check_budget(share: float) -> None:
     """Long loops call this now and then, with how far they have got."""
-    if (work := _work.get()) is None:
-        return
-    now, done = time.monotonic(), work.span[0] + work.span[1] * share
+    if work := _work.get():
+        work.done = work.span[0] + work.span[1] * share
+        _check(work)
+
+
+def _check(work: _Work) -> None:
+    now, done = time.monotonic(), work.done
     elapsed = now - work.started
     # Give up early on work that plainly will not make it.
     is_hopeless = work.report and elapsed > work.seconds / 8 and elapsed > 3 * work.seconds * done > 0
     if elapsed > work.seconds or is_hopeless:
-        message = N_("This takes more than the {seconds:g} seconds that the server allows. Use fewer steps or runners.")
+        message = N_(
+            "This takes more than the {seconds:g} seconds that the server allows. "
+            "Use fewer steps or runners, or a simpler loss."
+        )
         raise OverBudget(message, seconds=work.seconds)
     if elapsed > _BRIEF:
         _give_way()

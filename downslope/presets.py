@@ -152,8 +152,8 @@ PRESETS = {
     ),
     "radford-moons": Preset(
         N_("Noisy moons"),
-        N_("Real data, in batches of 16. The momentum methods overshoot in wide arcs. "
-           "After Alec Radford's animation, on data of our own."),
+        N_("Logistic regression in batches of 16. The momentum methods overshoot in wide arcs. "
+           "After Alec Radford's animation, on generated data."),
         _radford("moons", [runner | {"batch": 16} for runner in
                            _six(0.2, {"lr": 1}, {"lr": 1, "eps": 3e-3}, {"lr": 0.075}, momentum=0.9)],
                            chart="accuracy"),
@@ -162,9 +162,8 @@ PRESETS = {
         N_("Batch size"),
         N_("Small batches wander, but counted in examples they get near first."),
         _scene("linear-regression", [_runner("sgd", 0.05, batch=1, label="1"),
-            _runner("sgd", 0.05, batch=16, label="16"),
-                                     _runner("sgd", 0.05, label="200")], {"correlation": 0.5}, steps=200,
-               goal={"radius": 0.3}, view={"cost": "examples", "log_time": True}),
+                                     _runner("sgd", 0.05, batch=16, label="16"), _runner("sgd", 0.05, label="200")],
+               {"correlation": 0.5}, steps=200, goal={"radius": 0.3}, view={"cost": "examples", "log_time": True}),
     ),
     "rare-feature": Preset(
         N_("Rare feature"),
@@ -215,9 +214,8 @@ PRESETS = {
     "network-order": Preset(
         N_("Sorted batches"),
         N_("With one class after the other, the network keeps unlearning. Shuffled, it just learns."),
-        _scene("network", [_runner("momentum", 0.05, batch=10, order=order, label=order) for order in ("shuffled",
-            "sorted")],
-               {"samples": 400}, steps=400),
+        _scene("network", [_runner("momentum", 0.05, batch=10, order=order, label=order)
+                           for order in ("shuffled", "sorted")], {"samples": 400}, steps=400),
     ),
 }  # fmt: skip
 

@@ -12,6 +12,7 @@ from .network import NETWORK, Network, NetworkSurface
 from .python_function import PythonLoss
 from .regression import LOSS_TITLES, REGRESSIONS, DataSurface
 from .risk import PENALTIES, Risk
+from .sharing import between_rounds
 from .surface import Surface
 
 SURFACES = {blueprint.name: blueprint for blueprint in (*TEST_FUNCTIONS, *REGRESSIONS)}
@@ -35,8 +36,10 @@ __all__ = [
     "Network",
     "NetworkSurface",
     "Point",
-    "PythonLoss", "Risk",
+    "PythonLoss",
+    "Risk",
     "Surface",
+    "between_rounds",
     "critical_points",
     "diagonal",
     "first_domain",
@@ -49,4 +52,4 @@ __all__ = [
     "read_formula",
     "settle",
     "typed_surface",
-]  # fmt: skip
+]

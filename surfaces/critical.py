@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .base import Array, Box, Loss, Point
+from .sharing import between_rounds
 
 
 class Kind(IntEnum):
@@ -68,6 +69,7 @@ def settle(loss: Loss, starts: Array, size: float) -> tuple[Array, Array]:
     points, moving = starts.astype(float), np.arange(starts.shape[1])
     last_step = np.zeros(moving.size)
     for _ in range(70):
+        between_rounds.get()()
         step = newton_step(loss, points[:, moving])
         last_step[moving] = length(step)
         points[:, moving] += step * np.minimum(1, size / 10 / np.maximum(last_step[moving], 1e-300))
@@ -132,6 +134,7 @@ def _kinked_minima(loss: Loss, box: Box, size: float, side: int) -> Array:
     offsets = grid(((-1, 1), (-1, 1)), dimension, 7).reshape(dimension, -1, 1)
     offsets = offsets[:, np.argsort(length(offsets[..., 0]))]  # a tie stays at the centre
     for reach in 2 * size / side * 0.6 ** np.arange(56):
+        between_rounds.get()()
         trials = p[:, None] + reach * offsets
         best = np.nan_to_num(loss.value(trials), nan=np.inf).argmin(axis=0)
         p = trials[:, best, np.arange(best.size)]

@@ -1,13 +1,13 @@
 """A loss on a domain: everything that a race needs to know about its ground."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
 from .base import Array, Box, Loss
 from .critical import CriticalPoint, Kind, critical_points, diagonal, grid
+from .sharing import unlocked_property
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,18 +22,18 @@ class Surface:
     def dimension(self) -> int:
         return self.loss.dimension
 
-    @cached_property
+    @unlocked_property
     def diagonal(self) -> float:
         return diagonal(self.domain, self.dimension)
 
-    @cached_property
+    @unlocked_property
     def critical_points(self) -> list[CriticalPoint]:
         return self.critical_points_in(self.domain)
 
     def critical_points_in(self, box: Box) -> list[CriticalPoint]:
         return critical_points(self.loss, box)
 
-    @cached_property
+    @unlocked_property
     def samples(self) -> Array:
         """The finite losses on a coarse grid and at the critical points, sorted."""
         with np.errstate(all="ignore"):
@@ -41,7 +41,7 @@ class Surface:
         values = np.append(values, [point.value for point in self.critical_points])
         return np.sort(values[np.isfinite(values)])
 
-    @cached_property
+    @unlocked_property
     def best_minima(self) -> list[CriticalPoint]:
         """The lowest minimum in the domain, and any that tie with it."""
         minima = [point for point in self.critical_points if point.kind == Kind.MINIMUM]

@@ -14,9 +14,8 @@ from downslope.i18n import N_, _
 from downslope.presets import DEFAULT_NETWORK, DEFAULT_PRESET
 from downslope.races import Race, race
 from downslope.scene import Scene, from_parameter, preset, to_parameter
-from downslope.ui.progress import with_progress
+from downslope.ui.progress import SECONDS_ALLOWED, with_progress
 
-SECONDS_ALLOWED = 10
 PAGE = "page"  # the key of a problem that belongs to no widget
 
 
@@ -114,7 +113,8 @@ def _follow_address(visit: Visit, network: bool) -> None:
         return
     visit.address = linked
     try:
-        visit.open(from_parameter(linked))
+        with time_budget(SECONDS_ALLOWED):
+            visit.open(from_parameter(linked))
         visit.wants_player = visit.scene.surface.is_network != network
     except SceneError as error:
         preface = N_("The link could not be opened, so this is another scene.")

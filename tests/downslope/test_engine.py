@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -8,7 +10,7 @@ from downslope.editing import with_new_runner, with_surface
 from downslope.engine import OUTCOMES, Run, run_batch, trace_of
 from downslope.optimizers import OPTIMIZERS
 from downslope.scene import Scene, preset
-from downslope.surfaces import SURFACES
+from downslope.surfaces import SURFACES, between_rounds, typed_surface
 from tests.helpers import run
 
 
@@ -72,6 +74,29 @@ def test_changing_one_runner_or_the_view_recomputes_nothing_else():
 def test_the_time_budget_stops_a_run():
     with time_budget(-1), pytest.raises(OverBudget, match="seconds"):
         run("rosenbrock", "adam", steps=19_999)
+
+
+def test_the_time_budget_stops_the_search_of_a_typed_surface():
+    fields = {"surface": {"formula": "sin(7.1x y) + x^2"}, "runners": ["sgd"]}
+    with time_budget(-1), pytest.raises(downslope.SceneError, match="simpler loss"):
+        Scene.checked(fields)
+    assert Scene.checked(fields).terrain.critical_points  # nothing half done was kept
+
+
+def test_one_visitors_search_does_not_hold_up_anothers():
+    slow, quick = (typed_surface("x^2 + y^2", {}, ((-1, 1), (-1, 1))) for _ in range(2))
+    other, finished = threading.Thread(target=lambda: quick.critical_points), []
+
+    def meanwhile():
+        if not finished:
+            other.start()
+            other.join(10)
+            finished.append(not other.is_alive())
+
+    token = between_rounds.set(meanwhile)
+    assert slow.critical_points
+    between_rounds.reset(token)
+    assert finished == [True]
 
 
 @pytest.mark.parametrize("surface", SURFACES)
