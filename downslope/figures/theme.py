@@ -62,6 +62,7 @@ class Theme:
             "linecolor": self.grid,
             "zeroline": False,
             "exponentformat": "power",
+            "minorloglabels": "complete",  # or 0.05 would be labelled 5
             **more,
         }
 

@@ -35,3 +35,31 @@ def test_heads_land_where_plotly_puts_the_same_point(app, mode):
     app.js(ADD_MARKER)
     app.page.wait_for_timeout(500)
     assert ours == pytest.approx(centre_of_magenta(app), abs=1.5)
+
+
+def test_the_loss_chart_draws_its_lines_where_plotlys_axes_say(app):
+    runners = [{"optimizer": "sgd", "lr": 0.25}, "newton"]  # a quarter of the loss each step; exactly 0 at once
+    app.open({"surface": {"formula": "x^2 + y^2"}, "start": [1, 0], "steps": 10, "runners": runners})
+
+    def is_inked(step, loss):
+        return app.js(f"""{{
+            const {{ xaxis, yaxis }} = player.charts.plot._fullLayout;
+            const [x, y] = [xaxis._offset + xaxis.d2p({step}), yaxis._offset + yaxis.d2p({loss})];
+            return player.charts.lineCanvas.getContext("2d").getImageData(x, y, 1, 1).data[3] > 0;
+        }}""")
+
+    assert is_inked(4, 4**-4) and is_inked(8, 4**-8) and not is_inked(4, 4**-6)
+    assert is_inked(0.02, 1e-5)
+
+
+def test_the_fitted_line_runs_through_noiseless_data_also_after_plotting_again(app):
+    app.open({"surface": {"name": "linear-regression", "noise": 0, "samples": 10}, "runners": ["newton"]}).seek(5)
+    shown = app.player.get_attribute("data-shown")
+    app.js("player.charts.refresh()")
+    app.until(lambda: app.player.get_attribute("data-shown") != shown)
+    inked = app.js("""[...player.inset.plot.querySelectorAll(".point")].map((point) => {
+        const [dot, canvas] = [point, player.inset.canvas].map((each) => each.getBoundingClientRect());
+        const at = [dot.x + dot.width / 2 - canvas.x, dot.y + dot.height / 2 - canvas.y];
+        return player.inset.canvas.getContext("2d").getImageData(...at, 1, 1).data[3] > 0;
+    })""")
+    assert inked == [True] * 10

@@ -2,7 +2,6 @@ import threading
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
 
 import downslope
 from downslope.budget import OverBudget, time_budget
@@ -58,7 +57,7 @@ def test_batch_equals_one_at_a_time(optimizer, surface):
         alone = runner.but(**{name: values[index] for name, values in varied.items()})
         trace = trace_of(Run.of(scene.but(start=tuple(start)), alone))
         assert np.isfinite(trace.points).all() and np.isfinite(trace.losses).all()
-        assert_allclose(batch.ends[:, index], trace.points[-1], rtol=1e-12, atol=1e-14)
+        assert np.array_equal(batch.ends[:, index], trace.points[-1])
         assert OUTCOMES[batch.outcomes[index]] == trace.outcome
         assert batch.arrival[index] == (np.inf if trace.arrival is None else trace.arrival)
 

@@ -1,4 +1,4 @@
-// The charts beside the picture. Plotly draws the lines once; a canvas carries the playhead.
+// The charts beside the picture. Plotly draws the axes, one canvas the lines, and another the playhead.
 
 import { element, freshContext } from "./dom.js";
 import { projectionOf } from "./geometry.js";
@@ -11,13 +11,15 @@ import { snapshotAt } from "./tiles.js";
 
 export class Charts {
   /** @type {any} */ plot = element("div", "ds-plot");
+  lineCanvas = element("canvas", "ds-canvas");
   canvas = element("canvas", "ds-canvas");
   tabs = element("div", "ds-tabs");
-  frame = element("div", "ds-chart-frame", this.plot, this.canvas);
+  frame = element("div", "ds-chart-frame", this.plot, this.lineCanvas, this.canvas);
   root = element("div", "ds-chart", this.tabs, this.frame);
   /** @type {Chart | null} */ #chart = null;
   #chosen = 0;
   #titles = "";
+  #revision = 0;
 
   /** @param {any} Plotly @param {() => void} refresh @param {(step: number) => void} seek */
   constructor(Plotly, refresh, seek) {
@@ -44,7 +46,12 @@ export class Charts {
     const chart = charts[this.#chosen];
     const { data, layout } = enlarged(chart.figures[theme], weight);
     const size = { width: Math.max(this.frame.clientWidth, 10), height: Math.max(this.frame.clientHeight, 10) };
-    await this.Plotly.react(this.plot, data, { ...layout, ...size }, { staticPlot: true });
+    // Plotly is slow on long lines, so it gets them only where it has to choose the ranges.
+    const lines = layout.xaxis.range && layout.yaxis.range ? data.filter((trace) => trace.mode === "lines") : [];
+    const rest = data.filter((trace) => !lines.includes(trace));
+    // Given the same data twice, Plotly keeps the picture but forgets the ranges that it chose.
+    await this.Plotly.react(this.plot, rest, { ...layout, ...size, datarevision: ++this.#revision }, { staticPlot: true });
+    this.#drawLines(lines);
     this.#chart = chart;
     this.frame.onpointerdown = this.frame.onpointermove = (event) => {
       const locate = projectionOf(this.plot)?.locate;
@@ -90,6 +97,20 @@ export class Charts {
       trail(pen, profile, Infinity);
       y.forEach((_, layer) => marker(pen, runner.shape, pointAt(profile, layer), 2.5 * weight));
     });
+    pen.restore();
+  }
+
+  /** @param {any[]} traces As Plotly would take them. */
+  #drawLines(traces) {
+    const pen = freshContext(this.lineCanvas, this.plot.layout.width, this.plot.layout.height);
+    const projection = projectionOf(this.plot);
+    if (!projection) return;
+    clipTo(pen, projection.area);
+    for (const { x, y, line: look } of traces) {
+      [pen.strokeStyle, pen.lineWidth] = [look.color, look.width];
+      pen.setLineDash(look.dash === "dot" ? [1, 2 * look.width] : []);
+      trail(pen, projection.project({ x: x ?? Float64Array.from(y.keys()), y }), Infinity);
+    }
     pen.restore();
   }
 

@@ -24,7 +24,8 @@ export function projectionOf(plot) {
 function onPlane({ xaxis, yaxis }) {
   const area = { left: xaxis._offset, top: yaxis._offset, width: xaxis._length, height: yaxis._length };
   const [[x0, x1], [y0, y1]] = [xaxis.range, yaxis.range]; // Plotly keeps these current during a gesture
-  const [alongX, alongY] = [xaxis, yaxis].map((axis) => (axis.type === "log" ? Math.log10 : Number));
+  const log = (/** @type {number} */ value) => Math.log10(Math.max(value, 1e-300)); // a line to 0 runs off the chart
+  const [alongX, alongY] = [xaxis, yaxis].map((axis) => (axis.type === "log" ? log : Number));
   return {
     key: [x0, x1, y0, y1, ...Object.values(area)].join(),
     area,
