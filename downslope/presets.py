@@ -161,7 +161,7 @@ PRESETS = {
     "batch-size": Preset(
         N_("Batch size"),
         N_("Small batches wander, but counted in examples they get near first."),
-        _scene("linear-regression", [_runner("sgd", 0.05, batch=size, label=f"batch = {size}") for size in (1, 16, 200)],
+        _scene("linear-regression", [_runner("sgd", 0.05, batch=n, label=f"batch = {n}") for n in (1, 16, 200)],
                {"correlation": 0.5}, steps=200, goal={"radius": 0.3}, view={"cost": "examples", "log_time": True}),
     ),
     "rare-feature": Preset(

@@ -1,5 +1,6 @@
 """One entrant in a race: an optimizer, its hyperparameters, and how it is treated."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Annotated, Any, Literal, Self
@@ -19,6 +20,7 @@ NETWORK_SETTINGS = ("init", "nonzero", "batch_norm", "patience")
 
 
 def _one_line(text: str) -> str:
+    text = unicodedata.normalize("NFC", text)  # é as one character, however it was typed
     return " ".join("".join(" " if ord(character) < 32 else character for character in text).split())
 
 

@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 import downslope
 from downslope.challenges import check_allowed, code_of, verdict
 
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 SET = downslope.Scene.checked({
     "surface": "bowl", "runners": [{"optimizer": "momentum", "lr": 0.001}], "challenge": {"steps": 80, "open": ["lr"]},
 })  # fmt: skip
@@ -34,12 +37,9 @@ def test_locked_controls_are_refused_and_show_in_the_code(cheat):
 
 
 def test_changing_the_terms_changes_the_code():
-    assert (
-        len(
-            {
-                code_of(SET.but(challenge=terms))
-                for terms in ({"steps": 40}, {"steps": 99}, {"steps": 40, "open": ["start"]})
-            }
-        )
-        == 3
-    )
+    terms = [{"steps": 40}, {"steps": 99}, {"steps": 40, "open": ["start"]}]
+    assert len({code_of(SET.but(challenge=each)) for each in terms}) == 3
+
+
+def test_a_code_that_was_handed_out_stays_the_same():
+    assert code_of(downslope.race(FIXTURES / "v1/challenge.json").scene) == "1867-35BA"

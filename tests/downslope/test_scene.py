@@ -96,6 +96,10 @@ def test_a_file_from_notepad(encoding):
     assert from_json(to_json(scene).replace("\n", "\r\n").encode(encoding)) == scene
 
 
+def test_an_accent_is_the_same_however_it_was_typed():
+    assert Scene.checked(SMALLEST).with_runner(0, label="e\u0301").runners[0].label == "\u00e9"
+
+
 def test_names_match_in_any_letter_case():
     typed = {"Surface": {"name": "Long Valley"}, "runners": [{"Optimizer": "RMSProp", "LR": 0.5}]}
     assert Scene.checked(typed) == Scene.checked(
