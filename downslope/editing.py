@@ -105,9 +105,8 @@ def _with_rate_that_trains(scene: Scene, runner: Runner) -> Runner:
 def _reframed(scene: Scene, surface: Ground | dict[str, Any]) -> Scene:
     ground = Ground.checked(surface)
     runners = scene.runners if ground.examples else [runner.without_data() for runner in scene.runners]
-    return scene.but(surface=ground, runners=runners, domain=None, start=None, steps=None, goal=None).with_view(
-        zoom=None
-    )
+    view = scene.view.but(zoom=None)
+    return scene.but(surface=ground, runners=runners, view=view, domain=None, start=None, steps=None, goal=None)
 
 
 def _still_working(scene: Scene, runner: Runner) -> Runner:

@@ -51,11 +51,13 @@ def basin_of(run: Run, size: int) -> tuple[Array, Array, Array]:
     centres = cell_centres(run.surface.domain, size, dimension)[: size if dimension == 2 else 1]
     starts = centres.reshape(-1, 2).T[:dimension]
     parts = in_chunks(lambda chunk: _follow(run, np.ascontiguousarray(starts[:, chunk])), starts.shape[1])
-    joined = (np.concatenate(each) for each in zip(*parts, strict=True))
-    ends, codes, took = (
-        np.broadcast_to(each.reshape(-1, size, *each.shape[1:]), (size, size, *each.shape[1:])) for each in joined
-    )
-    return ends, codes, took
+    ends, codes, took = (np.concatenate(each) for each in zip(*parts, strict=True))
+
+    def as_map(values: Array) -> Array:
+        """A loss of one variable has one row of starts, which is repeated."""
+        return np.broadcast_to(values.reshape(-1, size, *values.shape[1:]), (size, size, *values.shape[1:]))
+
+    return as_map(ends), as_map(codes), as_map(took)
 
 
 def _follow(run: Run, starts: Array) -> tuple[Array, Array, Array]:

@@ -52,8 +52,9 @@ def run_batch(
     points = (p for p, _ in Walk(run, starts, varied, seeds))
     # A small batch is checked many steps at a time, or checking would cost more than stepping.
     while ledger.alive.any() and (block := list(islice(points, max(1, min(64, 8192 // starts.shape[1]))))):
-        for t, p in enumerate(block if watch else [], start=ledger.t + 1):
-            watch(t, p)  # type: ignore[misc]
+        if watch:
+            for t, p in enumerate(block, start=ledger.t + 1):
+                watch(t, p)
         ledger.add(block)
     return ledger.close()
 
@@ -87,10 +88,8 @@ class _Ledger:
             good = is_sound(surface, p) & self.alive
             good = np.logical_and.accumulate(good) if len(block) > 1 else good
             if (ending := np.flatnonzero(self.alive & ~good[-1])).size:
-                history, taken = (
-                    np.array([each[:, ending] for each in self.recent + block]),
-                    good[:, ending].sum(axis=0),
-                )
+                history = np.array([each[:, ending] for each in self.recent + block])
+                taken = good[:, ending].sum(axis=0)
                 for offset in range(3):
                     self.last[offset][:, ending] = history[taken + offset, :, np.arange(ending.size)].T
                 self.steps[ending] = self.t + taken

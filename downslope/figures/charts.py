@@ -85,15 +85,11 @@ def rate_chart(scene: Scene) -> Chart | None:
     """Each runner's learning rate, if any has a schedule. The value at a point is that of the step leaving it."""
     if not any(runner.schedule for runner in scene.runners):
         return None
-    lines = [
-        Line(
-            index,
-            runner.hyperparameters["lr"]
-            * (runner.schedule.shares(scene.steps) if runner.schedule else np.ones(scene.steps)),
-        )
-        for index, runner in enumerate(scene.runners)
-        if runner.has_rate
-    ]
+    lines = []
+    for index, runner in enumerate(scene.runners):
+        if runner.has_rate:
+            shares = runner.schedule.shares(scene.steps) if runner.schedule else np.ones(scene.steps)
+            lines.append(Line(index, runner.hyperparameters["lr"] * shares))
     return Chart("rate", _("Learning rate"), _("steps"), lines, {"rangemode": "tozero"})
 
 

@@ -50,9 +50,8 @@ def plane_of(runs: tuple[Run, ...]) -> tuple[Plane, Box]:
     """For runs that share an architecture. One that diverged would be all there is to see, so it has no say."""
     trainings = [train(run) for run in runs]
     fitted = [each for each in trainings if each.outcome != Outcome.DIVERGED] or trainings
-    points = np.vstack([each.path[np.linspace(0, len(each.path) - 1, _SAMPLES).astype(int)] for each in fitted]).astype(
-        float
-    )
+    samples = [each.path[np.linspace(0, len(each.path) - 1, _SAMPLES).astype(int)] for each in fitted]
+    points = np.vstack(samples, dtype=float)
     centre = points.mean(axis=0)
     _left, sizes, directions = np.linalg.svd(points - centre, full_matrices=False)
     directions = directions[:2] * np.where(directions[:2] @ (points[0] - centre) > 0, -1, 1)[:, None]

@@ -95,11 +95,8 @@ def _racer(scene: Scene, index: int, trace: Trace) -> Show:
     if trace.workers:
         places = trace.workers.places.reshape(-1, 2)
         with np.errstate(all="ignore"):
-            losses = (
-                places[:, 0]
-                if mode_of(scene) == "contours"
-                else scene.terrain.loss.value(places.T[: scene.terrain.dimension])
-            )
+            surface, has_heights = scene.terrain, mode_of(scene) != "contours"
+            losses = surface.loss.value(places.T[: surface.dimension]) if has_heights else np.zeros(len(places))
             satellites = {axis: values.astype(np.float32) for axis, values in drawn_path(scene, places, losses).items()}
         racer["workers"] = satellites | {"staleness": trace.workers.staleness.astype(np.int32)}
     if mode_of(scene) == "curve":

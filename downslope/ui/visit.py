@@ -40,11 +40,8 @@ class Visit:
 
     def open(self, scene: Scene) -> None:
         """Another scene altogether: playback starts again."""
-        self.scene, self.epoch, self.picked = (
-            scene,
-            secrets.token_hex(),
-            min(scene.view.anatomy or 0, len(scene.runners) - 1),
-        )
+        self.scene, self.epoch = scene, secrets.token_hex()
+        self.picked = min(scene.view.anatomy or 0, len(scene.runners) - 1)
         self.playhead = scene.view.paused_at or 0
         self.problems, self.holds_address = {}, False
 
