@@ -161,7 +161,7 @@ PRESETS = {
     "batch-size": Preset(
         N_("Batch size"),
         N_("Small batches wander, but counted in examples they get near first."),
-        _scene("linear-regression", [_runner("sgd", 0.05, batch=n, label=f"batch = {n}") for n in (1, 16, 200)],
+        _scene("linear-regression", [_runner("sgd", 0.05, batch=n, label=f"batch of {n}") for n in (1, 16, 200)],
                {"correlation": 0.5}, steps=200, goal={"radius": 0.3}, view={"cost": "examples", "log_time": True}),
     ),
     "rare-feature": Preset(
@@ -206,7 +206,7 @@ PRESETS = {
     ),
     "network-overfit": Preset(
         N_("Overfitting"),
-        N_("Forty noisy examples. The validation loss turns up, and early stopping keeps the weights at the star."),
+        N_("Forty noisy examples. The validation loss turns up, and early stopping keeps the best weights."),
         _scene("network", [_runner("adam", 0.01), _runner("adam", 0.01, patience=60, label="Adam, patience 60")],
                {"samples": 40, "noise": 0.4, "units": 24, "activation": "relu"}),
     ),
@@ -222,7 +222,7 @@ PRESETS = {
 LABELS = [
     N_("SGD, clipped"), N_("Adam, patience 60"), N_("SGD with noise"), N_("shuffled"), N_("sorted"), N_("easy to hard"),
     N_("with replacement"), N_("noise"), N_("noise, decay"), N_("bias"), N_("bias, decay"), N_("no correction"),
-    N_("step decay"),
+    N_("step decay"), N_("batch of 1"), N_("batch of 16"), N_("batch of 200"),
 ]  # fmt: skip
 
 DEFAULT_PRESET = "radford-beale"

@@ -102,7 +102,10 @@ def _row(scene: Scene, index: int, trace: Trace) -> Row:
         return _network_row(scene, index, trace.training)
     arrival = _("never") if trace.arrival is None else short_number(_arrival(scene, index, trace), 7)
     label = scene.runners[index].title
-    return Row(index, label, _outcome(scene, trace), arrival, short_number(trace.losses[-1]), _note(trace))
+    note = _note(trace)
+    if not note and trace.average_losses is not None:
+        note = _("Its average ends at a loss of {loss}.").format(loss=short_number(trace.average_losses[-1]))
+    return Row(index, label, _outcome(scene, trace), arrival, short_number(trace.losses[-1]), note)
 
 
 def _outcome(scene: Scene, trace: Trace) -> str:

@@ -44,7 +44,7 @@ class SGD(Optimizer):
 
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
         g = f.grad(p)
-        return Step({N_("gradient"): -self.lr * g}, state, {"g": g})
+        return Step({N_("gradient step"): -self.lr * g}, state, {"g": g})
 
     def rule(self) -> list[str]:
         return [GRADIENT, "$p = $old_p - $lr * $g"]
@@ -83,7 +83,7 @@ class Momentum(Optimizer):
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
         g = f.grad(p)
         kept = self.momentum * state["b"]
-        vectors = {N_("momentum"): -self.lr * kept, N_("gradient"): -self.lr * g}
+        vectors = {N_("momentum"): -self.lr * kept, N_("gradient step"): -self.lr * g}
         return Step(vectors, {"b": kept + g}, {"g": g})
 
     def rule(self) -> list[str]:

@@ -24,7 +24,7 @@ class SteepestDescent(LineSearchMethod):
     fails = Demo("bowl", {}, rival("cg"), start=[-4, 0.2], steps=60)
 
     def direction(self, state: State, t: int) -> tuple[dict[str, Array], State]:
-        return {N_("gradient"): -state["g"]}, {}
+        return {N_("gradient step"): -state["g"]}, {}
 
     def rule(self) -> list[str]:
         return [SLOPE, "$d = -$old_g", SEARCH, MOVE]
@@ -45,7 +45,7 @@ class ConjugateGradient(LineSearchMethod):
         return {"d": np.zeros_like(p), "beta": np.zeros_like(p[0])}
 
     def direction(self, state: State, t: int) -> tuple[dict[str, Array], State]:
-        return {N_("gradient"): -state["g"], N_("last direction"): state["beta"] * state["d"]}, {}
+        return {N_("gradient step"): -state["g"], N_("last direction"): state["beta"] * state["d"]}, {}
 
     def learn(self, state: State, d: Array, s: Array, y: Array) -> State:
         g = state["g"] + y

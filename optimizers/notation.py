@@ -21,21 +21,25 @@ _LETTERS |= {"rho": r"\rho", "gamma": r"\gamma", "xi": r"\xi", "Pi": r"\Pi"}
 
 def in_symbols(optimizer: Optimizer) -> str:
     lines = [_with_symbols(line, optimizer, None) for line in optimizer.rule()]
-    return _aligned([line.replace(" = ", " &= ", 1) for line in lines])
+    return r"\begin{aligned}" + r" \\ ".join(line.replace(" = ", " &= ", 1) for line in lines) + r"\end{aligned}"
 
 
 def in_numbers(optimizer: Optimizer, values: Mapping[str, Any]) -> str:
-    """Each line three times: in symbols, with `values` put in, and its result."""
+    """Each line three times: in symbols, with `values` put in, and its result.
+
+    The rows are not aligned, so that a long one can wrap.
+    """
     rows = []
     for line in optimizer.rule():
         target, formula = line.split(" = ", 1)
         forms = [_with_symbols(formula, optimizer, values["t"])]
         if set(_PLACEHOLDER.findall(formula)) - {"at"} and r"\text" not in formula:
-            forms.append(with_numbers(formula, values))
+            breakable = formula.replace(r"\left(", r"\Bigl(").replace(r"\right)", r"\Bigr)")
+            forms.append(with_numbers(breakable, values))
         result = _number(values[target.removeprefix("$")])
-        separator = r" \\ &= " if len(forms) > 1 else " = "
-        rows.append(f"{_with_symbols(target, optimizer, values['t'])} &= {separator.join([*forms, result])}")
-    return _aligned(rows, gap="[0.7em]")
+        separator = r" \\ \quad = " if len(forms) > 1 else " = "
+        rows.append(f"{_with_symbols(target, optimizer, values['t'])} = {separator.join([*forms, result])}")
+    return r" \\[0.7em] ".join(rows)
 
 
 def with_numbers(formula: str, values: Mapping[str, Any]) -> str:
@@ -71,7 +75,3 @@ def _number(value: Any) -> str:
         return re.sub(r"e\+?(-?)0*(\d+)", r"{\\times}10^{\1\2}", text)
     rows = [" & ".join(_number(entry) for entry in np.atleast_1d(row)) for row in value]
     return r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
-
-
-def _aligned(rows: list[str], gap: str = "") -> str:
-    return r"\begin{aligned}" + rf" \\{gap} ".join(rows) + r"\end{aligned}"

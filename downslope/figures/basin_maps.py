@@ -91,7 +91,7 @@ def basin_map(run: Run, size: int) -> BasinMap:
             known = shares.get((words, at), Share(color, words, at, 0))
             shares[words, at] = Share(known.color, words, at, known.share + float(cells.mean()))
     # A run that is still under way has no time to show.
-    shade = np.where(codes == OUTCOMES.index(Outcome.MOVING), 1, 1 - 0.6 * took / run.steps)
+    shade = np.where(codes == OUTCOMES.index(Outcome.MOVING), 1, 1 - 0.5 * took / run.steps)
     file = io.BytesIO()
     Image.fromarray(_striped(colors * shade[..., None], codes).astype(np.uint8)).save(file, "png")
     return BasinMap(run.surface, size, file.getvalue(), sorted(shares.values(), key=lambda each: -each.share))

@@ -10,7 +10,7 @@ from downslope.costs import COSTS, spent
 from downslope.engine import Outcome, Run, Trace
 from downslope.engine.anatomy import anatomy_of
 from downslope.figures.relief import Scale
-from downslope.figures.theme import Figure, Theme, as_text
+from downslope.figures.theme import Figure, Theme, as_text, log_axis
 from downslope.i18n import _
 from downslope.optimizers import Array
 from downslope.scene import Runner, Scene
@@ -67,7 +67,9 @@ class Chart:
 
 
 def loss_chart(scene: Scene, traces: Sequence[Trace]) -> Chart:
-    scale, y_axis = loss_axis(np.concatenate([_worth_showing(scene, trace) for trace in traces]))
+    all_diverged = all(trace.outcome == Outcome.DIVERGED for trace in traces)  # then the blow-up is the story
+    shown = [_first_decades(trace.losses) if all_diverged else _worth_showing(scene, trace) for trace in traces]
+    scale, y_axis = loss_axis(np.concatenate(shown))
     cost, lines = scene.view.cost, []
     for index, trace in enumerate(traces):
         x = None if cost == "steps" else spent(scene, index, trace)
@@ -75,7 +77,7 @@ def loss_chart(scene: Scene, traces: Sequence[Trace]) -> Chart:
         if trace.average_losses is not None:
             lines.append(Line(index, scale.height(trace.average_losses), x, dashed=True))
     end = max(scene.steps if cost == "steps" else 0, *(float(spent(scene, *each)[-1]) for each in enumerate(traces)), 1)
-    x_axis = {"type": "log", "range": [0, np.log10(max(end, 2))]} if scene.view.log_time else {"range": [0, end]}
+    x_axis = log_axis([1, max(end, 2)], margin=0) if scene.view.log_time else {"range": [0, end]}
     k, first = np.geomspace(1, end, 5), traces[0].losses[0]
     guides = {"1/k": (k, scale.height(first / k)), "1/k²": (k, scale.height(first / k**2))} if scene.view.guides else {}
     return Chart("loss", _("Loss"), _(COSTS[cost]), lines, y_axis, x_axis, guides)
@@ -102,15 +104,14 @@ def effective_rate_chart(scene: Scene, index: int) -> Chart | None:
     lines = [Line(index, np.ascontiguousarray(row), dashed=axis > 0) for axis, row in enumerate(rates)]
     axes = scene.terrain.axes
     key = _("steps (solid: {x}, dotted: {y})").format(x=axes[0], y=axes[1]) if len(axes) == 2 else _("steps")
-    return Chart("effective-rate", _("Rate per axis"), key, lines, {"type": "log"})
+    return Chart("effective-rate", _("Rate per axis"), key, lines, log_axis(rates))
 
 
 def loss_axis(losses: Array) -> tuple[Scale, dict[str, Any]]:
     """Log for positive losses over a wide range, log on both sides of zero for mixed ones, else linear."""
     low, high, typical = float(losses.min()), float(losses.max()), float(np.median(np.abs(losses)))
     if low >= 0 and high > 30 * low:
-        bottom, top = np.log10([max(losses[losses > 0].min(), 1e-12 * high), high])
-        return Scale(), {"type": "log", "range": _padded(bottom, top)}
+        return Scale(), log_axis([max(losses[losses > 0].min(), 1e-12 * high), high])
     if low < 0 and high > 30 * max(typical, -low):
         scale = Scale(0, max(typical, -low) / 3)
         bottom, top = scale.height(np.array([low, high]))
@@ -127,6 +128,10 @@ def _worth_showing(scene: Scene, trace: Trace) -> Array:
     lowest, highest = scene.terrain.samples[[0, -1]]
     edge = np.clip(trace.losses[-1], lowest, highest)
     return np.append(trace.losses[in_domain], [trace.losses[0], edge])
+
+
+def _first_decades(losses: Array) -> Array:
+    return np.minimum(losses, 1e9 * (abs(losses[0]) or 1))
 
 
 def _padded(low: float, high: float) -> list[float]:

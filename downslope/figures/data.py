@@ -7,7 +7,7 @@ import numpy as np
 from downslope.engine import Trace
 from downslope.engine.chance import Stream, generator
 from downslope.figures.charts import Chart, Line, loss_axis
-from downslope.figures.theme import Figure, Theme
+from downslope.figures.theme import LEGEND_ABOVE, Figure, Theme, log_axis
 from downslope.i18n import _
 from downslope.optimizers import Array
 from downslope.scene import Scene
@@ -70,16 +70,16 @@ def gradient_error_figure(scene: Scene, theme: Theme) -> Figure:
     law = errors[-1] * np.sqrt(sizes[-1] / sizes)
     data = [
         {"type": "scatter", "mode": "lines", "x": sizes, "y": law, "name": "1/√n",
-            "line": {"color": theme.muted, "dash": "dash"}},
+         "line": {"color": theme.muted, "dash": "dash"}},
         {"type": "scatter", "mode": "markers", "x": sizes, "y": errors, "name": _("measured on 400 batches"),
          "marker": {"color": theme.color("#0072b2"), "size": 10}},
     ]  # fmt: skip
     layout = theme.layout(
-        margin={"l": 70, "r": 10, "t": 10, "b": 44},
-        showlegend=True,
+        margin={"l": 70, "r": 10, "t": 30, "b": 44},
+        **LEGEND_ABOVE,
         xaxis=theme.axis(
             _("batch size n"), type="log", tickvals=sizes.tolist(), ticktext=[str(size) for size in sizes]
         ),
-        yaxis=theme.axis(_("error of the gradient"), type="log"),
+        yaxis=theme.axis(_("error of the gradient"), **log_axis([errors, law])),
     )
     return {"data": data, "layout": layout}

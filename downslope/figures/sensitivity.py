@@ -8,7 +8,7 @@ import numpy as np
 from downslope.analyses.sweeps import Sweep, spaced, stability_boundary, sweep, sweepable
 from downslope.analyses.tuning import measure_of
 from downslope.engine import Outcome, Run
-from downslope.figures.theme import Figure, Theme, as_text, colorscale
+from downslope.figures.theme import LEGEND_ABOVE, Figure, Theme, as_text, colorscale, log_axis
 from downslope.i18n import _
 from downslope.optimizers import Array
 from downslope.palette import shape_name
@@ -66,8 +66,8 @@ class Sensitivity:
             data.append({"type": "scatter", "mode": "lines+markers", "x": rates, "y": score[index], "name": name,
                          "line": {"color": color, "width": 2}, "marker": marker})  # fmt: skip
             lanes.append({"type": "scatter", "mode": "markers", "x": rates[unstable[index]], "yaxis": "y2",
-                "name": name,
-                          "y": np.full(unstable[index].sum(), float(index)), "showlegend": False, "hoverinfo": "x+name",
+                          "y": np.full(unstable[index].sum(), float(index)), "name": name,
+                          "showlegend": False, "hoverinfo": "x+name",
                           "marker": {"color": color, "symbol": "x", "size": 7}})  # fmt: skip
         lane_height = min(0.04 * len(runners) + 0.02, 0.35)
         names: Figure = {
@@ -75,11 +75,11 @@ class Sensitivity:
             "ticktext": [as_text(runner.title[:16]) for runner in runners],
         }
         layout = theme.layout(
-            margin={"l": 110, "r": 10, "t": 10, "b": 44},
-            showlegend=True,
-            xaxis=theme.axis(_("learning rate"), type="log", range=np.log10(RATES).tolist(), anchor="y2"),
-            yaxis=theme.axis(title, type="log" if is_log else "linear", domain=[lane_height + 0.05, 1]),
-            yaxis2=theme.axis(range=[len(runners) - 0.4, -0.6], domain=[0, lane_height], **names),
+            margin={"l": 70, "r": 10, "t": 30, "b": 44},
+            **LEGEND_ABOVE,
+            xaxis=theme.axis(_("learning rate"), **log_axis(RATES, margin=0), anchor="y2"),
+            yaxis=theme.axis(title, **(log_axis(score) if is_log else {}), domain=[lane_height + 0.05, 1]),
+            yaxis2=theme.axis(range=[len(runners) - 0.4, -0.6], domain=[0, lane_height], automargin=True, **names),
         )
         return {"data": data + lanes, "layout": layout}
 
@@ -124,19 +124,19 @@ class HeatMap:
         runner = self.scene.runners[self.runner]
         (up, y), (across, x) = self.result.values.items()
         score, unstable, title, is_log = _score(self.scene, self.result)
-        z, bar = (
-            (np.log10(score[0]) if is_log else score[0]),
-            {"title": {"text": title, "side": "right"}, "thickness": 14},
-        )
+        z = np.log10(score[0]) if is_log else score[0]
+        bar = {"title": {"text": title, "side": "right"}, "thickness": 14}
         if is_log and np.isfinite(z).any():
             powers = np.linspace(np.nanmin(z), np.nanmax(z), 6)
             ticks = sorted({float(f"{10**power:.1g}") for power in powers})
             bar |= {"tickvals": np.log10(ticks).tolist(), "ticktext": [f"{tick:g}" for tick in ticks]}
         cells = {"type": "heatmap", "x": x, "y": y, "hoverinfo": "x+y", "hoverongaps": False}
+        hover = f"{across} = %{{x}}<br>{up} = %{{y}}<br>{title}: %{{customdata:.4~g}}<extra></extra>"
         data = [
-            cells | {"z": z, "colorscale": colorscale(_GOOD_TO_BAD), "colorbar": bar},
+            cells | {"z": z, "colorscale": colorscale(_GOOD_TO_BAD), "colorbar": bar,
+                     "customdata": score[0], "hovertemplate": hover},
             cells | {"z": np.where(unstable[0], 1.0, np.nan), "colorscale": colorscale(["#7a1f2b"] * 2),
-                "showscale": False},
+                     "showscale": False},
             {"type": "scatter", "mode": "markers", "x": [getattr(runner, across)], "y": [getattr(runner, up)],
              "name": _("now"), "marker": {"color": "#ffffff", "size": 10, "line": {"color": "#000000", "width": 2}}},
         ]  # fmt: skip
@@ -154,9 +154,9 @@ class HeatMap:
             places = np.log10(values) if knob.scale == "log" else values
             half = (places[-1] - places[0]) / (len(places) - 1) / 2
             span = [places[0] - half, places[-1] + half]
-            return theme.axis(f"{_(knob.title)} ({name})", type=knob.scale, range=span, showgrid=False, showline=True)
+            scale = log_axis(np.power(10.0, span), margin=0) if knob.scale == "log" else {"range": span}
+            return theme.axis(f"{_(knob.title)} ({name})", **scale, showgrid=False, showline=True)
 
-        legend = {"orientation": "h", "y": 1, "yanchor": "bottom"}
         margin = {"l": 60, "r": 10, "t": 30, "b": 44}
-        layout = theme.layout(margin=margin, xaxis=axis(across, x), yaxis=axis(up, y), showlegend=True, legend=legend)
+        layout = theme.layout(margin=margin, xaxis=axis(across, x), yaxis=axis(up, y), **LEGEND_ABOVE)
         return {"data": data, "layout": layout}

@@ -1,12 +1,17 @@
 """Colours and the layout that all figures share."""
 
 import html
+import math
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from downslope.palette import on_dark
 
 Figure = dict[str, Any]
+LEGEND_ABOVE: Figure = {"showlegend": True, "legend": {"orientation": "h", "y": 1, "yanchor": "bottom"}}
 
 _JET = ["#000080", "#0000c8", "#0028ff", "#0090ff", "#20f0e0", "#80ff80", "#e0f020", "#ff9800", "#ff2000", "#900000"]
 _JET_ON_DARK = [
@@ -62,7 +67,6 @@ class Theme:
             "linecolor": self.grid,
             "zeroline": False,
             "exponentformat": "power",
-            "minorloglabels": "complete",  # or 0.05 would be labelled 5
             **more,
         }
 
@@ -88,3 +92,14 @@ def as_text(text: str) -> str:
 
 def colorscale(colors: list[str]) -> list[tuple[float, str]]:
     return [(index / (len(colors) - 1), color) for index, color in enumerate(colors)]
+
+
+def log_axis(values: ArrayLike, margin: float = 0.05) -> Figure:
+    """Settings for an axis that covers the positive values. Left to itself, Plotly would label 0.05 as 5."""
+    sizes = np.ravel(values)
+    sizes = sizes[(sizes > 0) & np.isfinite(sizes)]
+    low, high = np.log10([sizes.min(), sizes.max()]).tolist() if sizes.size else (0.0, 1.0)
+    room = margin * (high - low) if high > low else 0.5
+    span = high - low + 2 * room
+    ticks: Figure = {"tickformat": "~g", **({"dtick": "D2"} if span > 0.8 else {})}  # D2 is 1, 2, 5, 10, …
+    return {"type": "log", "range": [low - room, high + room]} | ({"dtick": math.ceil(span / 7)} if span > 2 else ticks)

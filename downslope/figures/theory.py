@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from downslope.figures.theme import Figure, Theme
+from downslope.figures.theme import LEGEND_ABOVE, Figure, Theme
 from downslope.i18n import _
 from downslope.optimizers import Array
 from downslope.palette import COLORS, shape_name
@@ -46,8 +46,7 @@ def _log_chart(theme: Theme, x: Array, lines: dict[str, Array], x_title: str, y_
     ]  # fmt: skip
     layout = theme.layout(
         margin={"l": 70, "r": 10, "t": 30, "b": 44},
-        showlegend=True,
-        legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
+        **LEGEND_ABOVE,
         xaxis=theme.axis(x_title),
         yaxis=theme.axis(y_title, type="log", dtick=1),
     )

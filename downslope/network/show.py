@@ -8,6 +8,7 @@ from downslope.budget import in_parts
 from downslope.costs import COSTS, spent
 from downslope.engine import Run
 from downslope.figures.charts import Chart, Line, loss_axis
+from downslope.figures.theme import log_axis
 from downslope.i18n import _
 from downslope.network.plane import Plane, PlaneScene
 from downslope.network.training import PICTURE, Insight, Training, data_box, insight, train
@@ -35,12 +36,20 @@ def network_show(race: Race) -> Show:
     show = race_show(flat, traces)
     for racer in show["runners"]:
         racer["arrival"] = None  # the scoreboard has no such column here
-    show["words"] |= {"loss": _("true loss"), "hint2d": _("The paths, on one plane of the loss")}
+    show["words"] |= {"loss": _("true loss"), "hint2d": _plane_hint(flat)}
     return show | {
         "charts": [chart_data(chart, scene.runners) for chart in charts] + layers,
         "tiles": tiles,
         "start": None,
     }
+
+
+def _plane_hint(flat: PlaneScene) -> str:
+    if len({runner.batch_norm for runner in flat.runners}) == 1:
+        return _("The paths, on one plane of the loss")
+    if flat.shows_batch_norm:
+        return _("The plane of the runners with batch normalisation")
+    return _("The plane of the runners without batch normalisation")
 
 
 def learning_curves(race: Race) -> list[Chart]:
@@ -80,14 +89,14 @@ def _plane_chart(flat: PlaneScene, trainings: list[Training]) -> Chart:
         if training.network.batch_norm == flat.shows_batch_norm:
             steps, losses = _losses_on_plane(flat.plane, training)
             lines += [Line(index, training.losses[:, 0].copy()), Line(index, losses, steps, dashed=True)]
-    return Chart("plane", _("Plane"), _("steps (solid: true loss, dotted: the plane's)"), lines, {"type": "log"})
+    y_axis = log_axis(np.concatenate([line.y for line in lines]))
+    return Chart("plane", _("Plane"), _("steps (solid: true loss, dotted: the plane's)"), lines, y_axis)
 
 
 def _layer_chart(race: Race, field: str, title: str, x_title: str, insights: list[Insight]) -> Show:
     """Empty axes. The player draws each runner's profile over the layers, for the step that it shows."""
     values = np.concatenate([getattr(each, field) for each in insights])
-    sizes = np.log10(values[(values > 1e-36) & (values < 1e36)])
-    y_axis = {"type": "log", "range": [sizes.min() - 0.3, sizes.max() + 0.3] if sizes.size else [-3, 1]}
+    y_axis = log_axis(values[(values > 1e-36) & (values < 1e36)])
     chart = Chart(field, title, x_title, [], y_axis, {"range": [0.7, values.shape[1] + 0.3], "dtick": 1})
     profiles = [{"steps": each.steps, "values": getattr(each, field)} for each in insights]
     return chart_data(chart, race.scene.runners) | {"profiles": profiles}

@@ -63,3 +63,18 @@ def test_the_fitted_line_runs_through_noiseless_data_also_after_plotting_again(a
         return player.inset.canvas.getContext("2d").getImageData(...at, 1, 1).data[3] > 0;
     })""")
     assert inked == [True] * 10
+
+
+def test_a_path_that_swings_far_out_of_view_stays_where_the_runner_went(app):
+    # x halves and more at each step, while y grows to a million: all late swings pass through x = 0.
+    runner = {"optimizer": "sgd", "lr": 0.55}
+    app.open({"surface": {"name": "bowl", "condition": 4}, "start": [1, 1], "steps": 80, "runners": [runner]}).seek(80)
+
+    def ink(left, right):
+        return app.js(f"""{{
+            const [[x0, y], [x1]] = [{left}, {right}].map((x) => player.stage.trails.place(x, 3));
+            const {{ data }} = player.stage.canvas.getContext("2d").getImageData(x0, y, x1 - x0, 1);
+            return data.some((value) => value > 0);
+        }}""")
+
+    assert ink(-0.05, 0.05) and not ink(-4.9, -0.1)

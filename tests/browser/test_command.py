@@ -20,6 +20,7 @@ def test_it_runs_links_and_serves(visitor, tmp_path):
         expect(app.page.get_by_test_id("scoreboard")).to_contain_text("SGD, clipped")
         expect(app.page.locator(".stApp")).to_have_css("color", "rgb(28, 36, 48)")  # the settings file was found
         app.page.goto(address + "lessons?lang=zh")
+        app.wait_for_player()
         expect(app.page.get_by_text("六个优化器")).to_be_visible()  # and so were the lessons
         expect(app.page.get_by_role("link", name="竞赛", exact=True)).to_be_visible()  # and the translations
 

@@ -23,8 +23,11 @@ def test_tuning_undoing_and_changing_tools_midway(app):
     app.page.get_by_text("Tune fairly").click()
     expect(app.page.locator(".st-key-panel")).to_contain_text("Each runner had 120 trials")
     app.until(lambda: app.scene != preset("bowl"))
+    app.settle()
+    app.page.mouse.click(*app.spot(0.3, 0.3))
+    expect(app.page.locator(".st-key-panel")).to_contain_text("The race has changed")
     app.page.get_by_text("Undo", exact=True).click()
-    app.until(lambda: app.scene == preset("bowl"))
+    app.until(lambda: app.scene.runners == preset("bowl").runners)
 
     app.page.get_by_role("link", name="Compare").click()
     expect(app.page.locator(".ds-sheet .legendtext").first).to_have_text("SGD")

@@ -63,6 +63,17 @@ def test_a_chinese_phone_with_reduced_motion(visitor):
     assert app.step == 0 and not app.js("player.clock.playing")
     app.page.get_by_label("播放").tap()
     app.until(lambda: app.step > 2)
+
+    def swipe(across, up):
+        x, y = app.spot(0.3, 0.8)
+        gesture = {"x": x, "y": y, "xDistance": across, "yDistance": -up, "gestureSourceType": "touch"}
+        app.context.new_cdp_session(app.page).send("Input.synthesizeScrollGesture", gesture)
+        app.settle()
+
+    swipe(0, 60)  # this scrolls, and nothing else
+    assert app.js("player.show.start.x[0]") == -2
+    swipe(100, 0)
+    app.until(lambda: app.scene.start[0] > 5)
     app.page.touchscreen.tap(*app.spot(0.5, 0.25))
     app.until(lambda: app.scene.start == pytest.approx((5.5, 1.5), abs=0.2))
     assert not serious_findings(app.page)

@@ -116,3 +116,9 @@ def test_unclear_numbers_are_refused(typed):
 def test_requirements_agree_with_pyproject():
     wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     assert (ROOT / "requirements.txt").read_text().split() == wanted
+
+
+def test_a_lone_diverging_runner_gets_a_chart_of_its_blow_up():
+    race = downslope.race({"surface": "bowl", "runners": [{"optimizer": "sgd", "lr": 1}]})
+    low, high = loss_chart(race.scene, race.traces).y_axis["range"]
+    assert 10**low < race.traces[0].losses[0] < race.traces[0].losses[3] < 10**high

@@ -28,8 +28,8 @@ def steps_of(*arguments, **options):
 
 # On x² + 2y² from (1, 1), where the gradient is (2, 4).
 BY_HAND = [
-    ({"optimizer": "sgd", "lr": 0.1}, 1, {"gradient": (-0.2, -0.4)}),
-    ({"optimizer": "momentum", "lr": 0.1}, 2, {"momentum": (-0.18, -0.36), "gradient": (-0.16, -0.24)}),
+    ({"optimizer": "sgd", "lr": 0.1}, 1, {"gradient step": (-0.2, -0.4)}),
+    ({"optimizer": "momentum", "lr": 0.1}, 2, {"momentum": (-0.18, -0.36), "gradient step": (-0.16, -0.24)}),
     # It jumps from (0.8, 0.6) to (0.62, 0.24), where the gradient is (1.24, 0.96).
     ({"optimizer": "nesterov", "lr": 0.1, "lookahead": True}, 2,
      {"jump": (-0.18, -0.36), "correction": (-0.124, -0.096)}),
@@ -41,7 +41,7 @@ BY_HAND = [
     ({"optimizer": "lion", "lr": 0.1, "weight_decay": 0.5}, 1, {"weight decay": (-0.05, -0.05), "sign": (-0.1, -0.1)}),
     ({"optimizer": "newton", "damping": 2}, 1, {"Newton step": (-2 / 4, -4 / 6)}),
     # The first search ends at (4/9, −1/9), so β = 4/81, and the second has α = 9/20.
-    ({"optimizer": "cg", "c2": 1e-10}, 2, {"gradient": (-0.4, 0.2), "last direction": (-2 / 45, -4 / 45)}),
+    ({"optimizer": "cg", "c2": 1e-10}, 2, {"gradient step": (-0.4, 0.2), "last direction": (-2 / 45, -4 / 45)}),
     ({"optimizer": "coordinate", "c2": 1e-10}, 2, {"along one axis": (0, -1)}),
     # The corners are (1, 1), (1.05, 1) and (1, 1.05). The last is flipped to (1.05, 0.95), and stretched on.
     ({"optimizer": "nelder-mead"}, 1, {"to the best corner": (0.075, -0.1)}),

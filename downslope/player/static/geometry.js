@@ -3,8 +3,6 @@
 
 /** @import {Area, Camera, Path, Pixels} from "./types.js" */
 
-const FAR = 1e5; // pixels; a canvas draws longer lines wrongly
-
 /**
  * @typedef {object} Projection
  * @property {string} key  Changes when the same data would land on other pixels.
@@ -64,12 +62,8 @@ function inSpace(plot) {
 
 /** @param {number} count @param {(index: number) => number[]} place @returns {Pixels} */
 function pixels(count, place) {
-  const [x, y] = [new Float32Array(count), new Float32Array(count)];
-  for (let i = 0; i < count; i++) {
-    const [left, top] = place(i);
-    const shrink = Math.min(1, FAR / Math.max(Math.abs(left), Math.abs(top)));
-    [x[i], y[i]] = [left * shrink, top * shrink];
-  }
+  const [x, y] = [new Float64Array(count), new Float64Array(count)];
+  for (let i = 0; i < count; i++) [x[i], y[i]] = place(i);
   return { x, y };
 }
 

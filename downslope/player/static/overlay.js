@@ -2,7 +2,7 @@
 
 import { arrowhead, line, marker, SYMBOLS } from "./pen.js";
 
-/** @import {Diagram, Field} from "./types.js" */
+/** @import {Area, Diagram, Field} from "./types.js" */
 /** @import {Style} from "./pen.js" */
 /** @import {Trails} from "./trails.js" */
 
@@ -36,7 +36,7 @@ export function drawDiagram(pen, trails, style, diagram, magnify) {
   const reach = Math.max(...[...arrows, ...probes].flatMap(({ points }) => points.map((p) => Math.hypot(...offset(p)))), 0);
   const factor = magnify ?? roundFactor((0.4 * trails.projection.area.height) / reach);
   const place = (/** @type {number[]} */ point) => offset(point).map((value, n) => centre[n] + factor * value);
-  const labels = new Labels(pen, style);
+  const labels = new Labels(pen, style, trails.projection.area);
   pen.globalAlpha = 1;
   if (lens) drawLens(pen, style, centre, stretch, lens);
 
@@ -121,9 +121,10 @@ function scaledTo(vector, size) {
 class Labels {
   /** @type {{text: string, x: number, y: number, width: number, color: string}[]} */ #placed = [];
 
-  /** @param {CanvasRenderingContext2D} pen @param {Style} style */
-  constructor(pen, style) {
+  /** @param {CanvasRenderingContext2D} pen @param {Style} style @param {Area} area */
+  constructor(pen, style, area) {
     this.pen = pen;
+    this.area = area;
     this.style = style;
     this.height = 15 * style.weight;
     pen.font = `600 ${13.5 * style.weight}px "Source Sans", Helvetica, Arial, sans-serif`;
@@ -133,6 +134,8 @@ class Labels {
   add(text, [x, y], color, below) {
     const { width } = this.pen.measureText(text);
     const label = { text, x: below ? x - width / 2 : x + 9, y: y + (below ?? 4) * this.style.weight, width, color };
+    const [left, right] = [this.area.left, this.area.left + this.area.width];
+    if (x > left && x < right) label.x = Math.max(left + 2, Math.min(label.x, right - width - 2));
     const overlaps = (/** @type {typeof label} */ other) =>
       Math.abs(other.y - label.y) < this.height && label.x < other.x + other.width && other.x < label.x + label.width;
     for (let tries = 0; tries < 30 && this.#placed.some(overlaps); tries++) label.y += (below ?? 1) < 0 ? -4 : 4;

@@ -4,11 +4,37 @@
 
 /** @typedef {{ink: string, paper: string, weight: number}} Style  `weight` thickens everything for a big screen. */
 
+const FAR = 1e4; // pixels; a canvas draws much longer lines wrongly
+
+/** The part of a segment that is not far off the canvas, or null. @param {number[]} from @param {number[]} to */
+function nearPart(from, to) {
+  const ends = [from, to];
+  for (const axis of [0, 1]) {
+    for (const end of [0, 1]) {
+      const [point, other] = [ends[end], ends[1 - end]];
+      if (Math.abs(point[axis]) <= FAR) continue;
+      const edge = Math.sign(point[axis]) * FAR;
+      if (!(other[axis] / edge < 1)) return null;
+      const share = (edge - other[axis]) / (point[axis] - other[axis]);
+      ends[end] = point.map((value, n) => (n === axis ? edge : other[n] + share * (value - other[n])));
+    }
+  }
+  return ends;
+}
+
 /** Where a path is at a fractional step. @param {Pixels} path @param {number} position */
 export function pointAt({ x, y }, position) {
   const index = Math.min(Math.floor(position), x.length - 1);
   const [next, share] = index + 1 < x.length && position > index ? [index + 1, position - index] : [index, 0];
   return [x[index] + share * (x[next] - x[index]), y[index] + share * (y[next] - y[index])];
+}
+
+/** @param {CanvasPath} path @param {number[]} from @param {number[]} to */
+function addSegment(path, from, to) {
+  const ends = nearPart(from, to);
+  if (!ends) return;
+  path.moveTo(ends[0][0], ends[0][1]);
+  path.lineTo(ends[1][0], ends[1][1]);
 }
 
 /** A path up to `position`; what the surface hides is faint. @param {CanvasRenderingContext2D} pen @param {Pixels} path @param {number} position */
@@ -23,12 +49,13 @@ export function trail(pen, path, position) {
     const [toX, toY] = i <= last ? [x[i], y[i]] : pointAt(path, position);
     if (i <= last && Math.abs(toX - fromX) + Math.abs(toY - fromY) < 1) continue;
     const part = hidden?.[Math.min(i, last)] ? unseen : seen;
-    if (Number.isNaN(fromX + toX)) {
-      current = null;
-    } else {
+    if (Math.max(Math.abs(fromX), Math.abs(fromY), Math.abs(toX), Math.abs(toY)) <= FAR) {
       if (part !== current) part.moveTo(fromX, fromY);
       part.lineTo(toX, toY);
       current = part;
+    } else {
+      addSegment(part, [fromX, fromY], [toX, toY]);
+      current = null;
     }
     [fromX, fromY] = [toX, toY];
   }
@@ -67,8 +94,7 @@ export const SYMBOLS = {
 /** @param {CanvasRenderingContext2D} pen @param {number[]} from @param {number[]} to */
 export function line(pen, from, to) {
   pen.beginPath();
-  pen.moveTo(from[0], from[1]);
-  pen.lineTo(to[0], to[1]);
+  addSegment(pen, from, to);
   pen.stroke();
 }
 

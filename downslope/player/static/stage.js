@@ -9,12 +9,15 @@ import { Trails } from "./trails.js";
 /** @import {Clock} from "./clock.js" */
 /** @import {Style} from "./pen.js" */
 
+const SLIP = 12; // pixels that a finger may move and still be tapping
+
 export class Stage {
   canvas = element("canvas", "ds-canvas");
   tip = element("div", "ds-tip");
   /** The start under the pointer, in pixels, while it is dragged. @type {number[] | null} */ dragged = null;
   /** @type {Trails | null} */ trails = null;
   #isPressed = false;
+  /** Where a finger came down, while it may still be the beginning of a scroll. @type {number[] | null} */ #touchedAt = null;
   #lastWheel = -Infinity;
   #step = 0;
 
@@ -35,7 +38,7 @@ export class Stage {
       root.addEventListener(type, (event) => this.dragged && event.stopPropagation(), { capture: true, passive: true });
     }
     addEventListener("pointerup", (event) => this.#release(event), true);
-    addEventListener("pointercancel", () => ([this.#isPressed, this.dragged] = [false, null]), true);
+    addEventListener("pointercancel", () => this.#release(null), true);
   }
 
   /** True during a zoom, pan or orbit, when a new figure would pull the view from under the pointer. */
@@ -83,14 +86,21 @@ export class Stage {
     const at = this.#at(event);
     if (String(within(at, projection.area)) !== String(at)) return;
     this.dragged = at;
+    this.#touchedAt = event.pointerType === "mouse" ? null : at;
     this.root.setPointerCapture(event.pointerId);
     this.redraw();
   }
 
   /** @param {PointerEvent} event */
   #move(event) {
-    if (this.dragged) return this.#moveStart(event, true);
     const at = this.#at(event);
+    if (this.dragged) {
+      // The browser takes an upright swipe for scrolling, so a finger drags only once it has gone sideways.
+      const [across, up] = at.map((value, n) => Math.abs(value - (this.#touchedAt ?? at)[n]));
+      if (across > SLIP && across > up) this.#touchedAt = null;
+      if (!this.#touchedAt) this.#moveStart(at, true);
+      return;
+    }
     this.tip.textContent = this.#isPressed ? "" : (this.trails?.describe(at, this.#step) ?? "");
     this.tip.hidden = !this.tip.textContent;
     const [isRight, isLow] = [at[0] > this.root.clientWidth / 2, at[1] > this.root.clientHeight / 2];
@@ -98,18 +108,20 @@ export class Stage {
     this.tip.style.transform = `translate(${at[0]}px, ${at[1]}px) ${away}`;
   }
 
-  /** @param {PointerEvent} event */
+  /** @param {PointerEvent | null} event Null if the browser has taken the gesture over. */
   #release(event) {
-    if (this.dragged) this.#moveStart(event, false);
+    const [at, from] = [event ? this.#at(event) : this.dragged, this.#touchedAt];
+    const isTap = event && at && from && Math.hypot(at[0] - from[0], at[1] - from[1]) <= SLIP;
+    if (this.dragged && at && (isTap || !from)) this.#moveStart(at, false);
     [this.#isPressed, this.dragged] = [false, null];
     this.redraw();
   }
 
-  /** @param {PointerEvent} event @param {boolean} dragging */
-  #moveStart(event, dragging) {
+  /** @param {number[]} at @param {boolean} dragging */
+  #moveStart(at, dragging) {
     const projection = this.picture.projection;
     if (!projection?.locate) return;
-    const [left, top] = (this.dragged = within(this.#at(event), projection.area));
+    const [left, top] = (this.dragged = within(at, projection.area));
     const [point, neighbour] = [projection.locate(left, top), projection.locate(left + 1, top + 1)];
     // No more digits than a pixel can tell apart.
     const start = point.map((value, axis) => {

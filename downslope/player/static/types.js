@@ -48,7 +48,7 @@
  * @property {Field | null} [field]
  *
  * @typedef {{start?: number[], dragging?: boolean, pick?: number, playhead?: number} & Partial<View>} Change
- * @typedef {{x: Float32Array, y: Float32Array, hidden?: Uint8Array}} Pixels  NaN where not drawable.
+ * @typedef {{x: Float64Array, y: Float64Array, hidden?: Uint8Array}} Pixels  NaN where not drawable.
  * @typedef {{left: number, top: number, width: number, height: number}} Area
  */
 export {};

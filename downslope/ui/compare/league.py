@@ -18,10 +18,9 @@ from downslope.ui.progress import with_progress
 
 def tool(race: Race) -> None:
     method = _(
-        "On each surface every runner gets {trials} trials, scored over the same {starts} starts. A cell gives "
-        "its mean "
-        "steps to the goal, where a run that has not arrived after {steps} counts as {penalty}, and the share "
-        "that arrive."
+        "On each surface every runner gets {trials} trials, scored over the same {starts} starts. A cell gives its "
+        "mean steps to the goal, where a run that has not arrived after {steps} counts as {penalty}, and the "
+        "share that arrive."
     )
     widgets.caption(method.format(trials=COARSE_TRIALS + FINE_TRIALS, starts=STARTS, steps=STEPS, penalty=2 * STEPS))
     status, table, rounds = st.empty(), st.empty(), list[Round]()

@@ -41,7 +41,10 @@ def batch_size(race: Race) -> None:
 
 
 def workers(race: Race) -> None:
-    words = _("A simulation. Dotted is a perfect speed-up. Where a line ends, stale gradients keep it from the goal.")
+    words = _(
+        "A simulation. Dotted is a speed-up in step with the workers. A little delay acts like momentum, and can "
+        "beat that. Where a line ends, stale gradients keep it from the goal."
+    )
     widgets.caption(words)
     with with_progress(st.empty(), _("Simulating…")):
         times = times_to_goal(race.scene)

@@ -31,8 +31,10 @@ def panel(race: Race) -> None:
         visit.get().attempt(visit.PAGE, lambda _scene: tuning.scene, anew=True)
         st.rerun()
     before, tuning = st.session_state.get("tuned", (None, None))
-    if tuning and _same_race(tuning.scene, scene):
+    if tuning and tuning.scene.runners == scene.runners:
         widgets.action(_("Undo"), "untune", lambda s: s.but(runners=before.runners), icon=":material/undo:")
+        if not _same_race(tuning.scene, scene):
+            widgets.caption(_("The race has changed since this search. Tune again for the new one."))
         _report(tuning)
 
 
