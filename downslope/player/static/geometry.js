@@ -22,8 +22,9 @@ export function projectionOf(plot) {
 function onPlane({ xaxis, yaxis }) {
   const area = { left: xaxis._offset, top: yaxis._offset, width: xaxis._length, height: yaxis._length };
   const [[x0, x1], [y0, y1]] = [xaxis.range, yaxis.range]; // Plotly keeps these current during a gesture
-  const log = (/** @type {number} */ value) => Math.log10(Math.max(value, 1e-300)); // a line to 0 runs off the chart
-  const [alongX, alongY] = [xaxis, yaxis].map((axis) => (axis.type === "log" ? log : Number));
+  // On log axes, step 0 has no place, and a line to a loss of 0 runs off the bottom.
+  const alongX = xaxis.type === "log" ? (/** @type {number} */ x) => Math.log10(x || NaN) : Number;
+  const alongY = yaxis.type === "log" ? (/** @type {number} */ y) => Math.log10(Math.max(y, 1e-300)) : Number;
   return {
     key: [x0, x1, y0, y1, ...Object.values(area)].join(),
     area,
