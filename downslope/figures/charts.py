@@ -10,7 +10,7 @@ from downslope.costs import COSTS, spent
 from downslope.engine import Outcome, Run, Trace
 from downslope.engine.anatomy import anatomy_of
 from downslope.figures.relief import Scale
-from downslope.figures.theme import Figure, Theme, as_text, log_axis
+from downslope.figures.theme import Figure, Theme, as_text, log_axis, padded
 from downslope.i18n import _
 from downslope.optimizers import Array
 from downslope.scene import Runner, Scene
@@ -115,8 +115,8 @@ def loss_axis(losses: Array) -> tuple[Scale, dict[str, Any]]:
     if low < 0 and high > 30 * max(typical, -low):
         scale = Scale(0, max(typical, -low) / 3)
         bottom, top = scale.height(np.array([low, high]))
-        return scale, {"range": _padded(bottom, top), **scale.ticks(bottom, top)}
-    return Scale(), {"range": _padded(low, high)}
+        return scale, {"range": padded(bottom, top), **scale.ticks(bottom, top)}
+    return Scale(), {"range": padded(low, high)}
 
 
 def _worth_showing(scene: Scene, trace: Trace) -> Array:
@@ -132,8 +132,3 @@ def _worth_showing(scene: Scene, trace: Trace) -> Array:
 
 def _first_decades(losses: Array) -> Array:
     return np.minimum(losses, 1e9 * (abs(losses[0]) or 1))
-
-
-def _padded(low: float, high: float) -> list[float]:
-    margin = 0.05 * (high - low) or 0.5
-    return [float(low - margin), float(high + margin)]

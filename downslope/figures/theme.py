@@ -94,12 +94,17 @@ def colorscale(colors: list[str]) -> list[tuple[float, str]]:
     return [(index / (len(colors) - 1), color) for index, color in enumerate(colors)]
 
 
+def padded(low: float, high: float, margin: float = 0.05) -> list[float]:
+    room = margin * (high - low) if high > low else 0.5
+    return [float(low - room), float(high + room)]
+
+
 def log_axis(values: ArrayLike, margin: float = 0.05) -> Figure:
     """Settings for an axis that covers the positive values. Left to itself, Plotly would label 0.05 as 5."""
     sizes = np.ravel(values)
     sizes = sizes[(sizes > 0) & np.isfinite(sizes)]
-    low, high = np.log10([sizes.min(), sizes.max()]).tolist() if sizes.size else (0.0, 1.0)
-    room = margin * (high - low) if high > low else 0.5
-    span = high - low + 2 * room
+    lowest, highest = np.log10([sizes.min(), sizes.max()]) if sizes.size else (0.0, 1.0)
+    low, high = padded(lowest, highest, margin)
+    span = high - low
     ticks: Figure = {"tickformat": "~g", **({"dtick": "D2"} if span > 0.8 else {})}  # D2 is 1, 2, 5, 10, …
-    return {"type": "log", "range": [low - room, high + room]} | ({"dtick": math.ceil(span / 7)} if span > 2 else ticks)
+    return {"type": "log", "range": [low, high]} | ({"dtick": math.ceil(span / 7)} if span > 2 else ticks)

@@ -17,10 +17,10 @@ def panel(race: Race) -> None:
     if scene.challenge:
         _start_and_steps(scene)
         return
-    titles = {name: _(blueprint.title) for name, blueprint in SURFACES.items()}
-    widgets.bound(
-        st.selectbox, _("Surface"), "surface", scene.surface.name, lambda s, name: with_surface(s, {"name": name}),
-        anew=True, options=list(titles), format_func=titles.get, placeholder=_("Your own formula"),
+    titles = {name: blueprint.title for name, blueprint in SURFACES.items()}
+    widgets.menu(
+        _("Surface"), "surface", scene.surface.name, titles, lambda s, name: with_surface(s, {"name": name}),
+        anew=True, placeholder=_("Your own formula"),
     )  # fmt: skip
     if scene.surface.examples:
         widgets.bound(st.toggle, _("Show the risk on held-out data"), "held-out", scene.view.held_out,

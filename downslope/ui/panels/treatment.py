@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from downslope.engine.minibatches import ORDERS
-from downslope.i18n import _
+from downslope.i18n import N_, _
 from downslope.optimizers import knobs
 from downslope.scene import Runner, Scene
 from downslope.schedules import SCHEDULES
@@ -35,10 +35,10 @@ def controls(scene: Scene, runner: Runner, key: str, setter: Setter) -> None:
 
 def _schedule(runner: Runner, key: str, setter: Setter) -> None:
     current = runner.schedule
-    titles = {"": _("None")} | {name: _(kind.title) for name, kind in SCHEDULES.items()}
-    widgets.bound(
-        st.selectbox, _("Schedule"), f"{key}-schedule", current.name if current else "",
-        lambda scene, name: setter("schedule")(scene, name or None), options=list(titles), format_func=titles.get,
+    titles = {"": N_("None")} | {name: kind.title for name, kind in SCHEDULES.items()}
+    widgets.menu(
+        _("Schedule"), f"{key}-schedule", current.name if current else "", titles,
+        lambda scene, name: setter("schedule")(scene, name or None),
     )  # fmt: skip
     if current:
 

@@ -17,10 +17,8 @@ def panel(race: Race) -> None:
         widgets.bound(st.toggle, _("Same scale on both axes"), "equal-axes", view.equal_axes, setter("equal_axes"))
     if race.scene.terrain.dimension == 2:
         widgets.bound(st.toggle, _("Gradient field"), "field", view.field, setter("field"))
-    costs = {name: _(title) for name, title in COSTS.items() if name in offered(race.scene)}
-    widgets.bound(
-        st.selectbox, _("Count in"), "cost", view.cost, setter("cost"), options=list(costs), format_func=costs.get
-    )
+    costs = {name: COSTS[name] for name in offered(race.scene)}
+    widgets.menu(_("Count in"), "cost", view.cost, costs, setter("cost"))
     widgets.bound(st.toggle, _("Log scale for that count"), "log-time", view.log_time, setter("log_time"))
     widgets.choice(_("Animation"), "animation", view.animation, animations, setter("animation"))
     if view.animation == "plotly" and race.scene.terrain.dimension > 1:  # the player has its own switch
