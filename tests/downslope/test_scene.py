@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numpy.testing import assert_allclose
 
 import downslope
 from downslope import SceneError
@@ -88,6 +89,14 @@ def contains(whole, part):
 def test_version_1_files_and_links_open_whole(path):
     for source in (path, path.with_suffix(".link").read_text()):
         assert contains(downslope.race(source).scene.model_dump(), json.loads(path.read_bytes()))
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("v1/paths/*.json")), ids=lambda path: path.stem)
+def test_version_1_scenes_keep_their_paths(path):
+    race = downslope.race(FIXTURES / "v1" / path.name)
+    for trace, released in zip(race.traces, json.loads(path.read_bytes()), strict=True):
+        assert_allclose(trace.points[released["steps"]], released["points"], rtol=1e-6, atol=1e-6)
+        assert_allclose(trace.losses[released["steps"]], released["losses"], rtol=1e-7, atol=1e-9)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
