@@ -62,7 +62,7 @@ def in_browser(browser, address, mode, animation):
 
     waits, sizes = [], []
     for lr in np.random.default_rng().uniform(5e-4, 1e-3, 5).round(9):  # new to the server's cache
-        page.locator(".st-key-runner-0-lr input").fill(str(lr))
+        app.box("runner.lr").fill(str(lr))
         before = page.evaluate(drawn)
         received.clear()
         page.evaluate(STOPWATCH.replace("IS_NEW", f"![{before!r}, 0, undefined].includes({drawn})"))

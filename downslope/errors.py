@@ -53,7 +53,7 @@ class UnreadableFormula(SceneError):
 
 
 def shortened(value: object) -> str:
-    text = f"“{value}”" if isinstance(value, str) else repr(value)
+    text = f"“{value}”" if isinstance(value, str) else repr(value).removesuffix(".0")
     text = text.encode(errors="replace").decode()
     return text if len(text) <= 60 else text[:57] + "…"
 

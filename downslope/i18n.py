@@ -2,6 +2,8 @@
 
 import gettext
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -11,10 +13,23 @@ LOCALE = Path(__file__).with_name("locale")
 _language: ContextVar[str] = ContextVar("language", default="en")
 
 
-def use_language(code: str | None) -> None:
+def language_of(code: str | None) -> str:
     """`zh`, `zh-CN` and `zh_TW.UTF-8` all mean Chinese. Anything unknown means English."""
     stem = (code or "")[:2].lower()
-    _language.set(stem if stem in LANGUAGES else "en")
+    return stem if stem in LANGUAGES else "en"
+
+
+def use_language(code: str | None) -> None:
+    _language.set(language_of(code))
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    token = _language.set(language_of(code))
+    try:
+        yield
+    finally:
+        _language.reset(token)
 
 
 def language() -> str:

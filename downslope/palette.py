@@ -35,10 +35,6 @@ SHAPES = {
 }
 
 
-def shape_name(index: int) -> str:
-    return list(SHAPES)[index % len(SHAPES)]
-
-
 def on_dark(color: str) -> str:
     """The same hue, lightened where it would vanish on a dark page. Black becomes white."""
     red, green, blue = (int(color[start : start + 2], 16) / 255 for start in (1, 3, 5))

@@ -80,7 +80,7 @@ PRESETS = {
         N_("Cliff"),
         N_("One step lands on the face and throws SGD far away; clipping prevents it. "
            "From most starts nearby, SGD steps over the face unharmed."),
-        _scene("cliff", [_runner("sgd", 0.5), _runner("sgd", 0.5, clip=0.5, label="SGD, clipped")]),
+        _scene("cliff", [_runner("sgd", 0.5), _runner("sgd", 0.5, clip=0.5)]),
     ),
     "plateau": Preset(
         N_("Plateau"),
@@ -110,8 +110,8 @@ PRESETS = {
     "ackley": Preset(
         N_("Ackley"),
         N_("Ripples on a funnel. Only steps longer than the ripples feel the funnel."),
-        _scene("ackley", [_runner("sgd", 0.01), _runner("adam", 0.02, label="Adam, 0.02"),
-                          _runner("adam", 0.5, label="Adam, 0.5")], steps=200),
+        _scene("ackley", [_runner("sgd", 0.01), _runner("adam", 0.02),
+                          _runner("adam", 0.5)], steps=200),
     ),
     "styblinski-tang": Preset(
         N_("Styblinski–Tang"),
@@ -132,7 +132,7 @@ PRESETS = {
     "rnn-cliff": Preset(
         N_("Recurrent cliff"),
         N_("One weight, applied 50 times, makes a wall. It throws SGD out of sight; clipped, SGD zigzags along it."),
-        _scene("rnn-cliff", [_runner("sgd", 0.1), _runner("sgd", 0.1, clip=0.4, label="SGD, clipped")],
+        _scene("rnn-cliff", [_runner("sgd", 0.1), _runner("sgd", 0.1, clip=0.4)],
                goal={"kind": "loss", "loss": 1e-3}),
     ),
     "deep-linear": Preset(
@@ -161,7 +161,7 @@ PRESETS = {
     "batch-size": Preset(
         N_("Batch size"),
         N_("Small batches wander, but counted in examples they get near first."),
-        _scene("linear-regression", [_runner("sgd", 0.05, batch=n, label=f"batch of {n}") for n in (1, 16, 200)],
+        _scene("linear-regression", [_runner("sgd", 0.05, batch=n) for n in (1, 16, 200)],
                {"correlation": 0.5}, steps=200, goal={"radius": 0.3}, view={"cost": "examples", "log_time": True}),
     ),
     "rare-feature": Preset(
@@ -179,7 +179,7 @@ PRESETS = {
     "stale-gradients": Preset(
         N_("Stale gradients"),
         N_("A simulation: each satellite is a worker, with the age of its view in steps. Four help; sixteen blow up."),
-        _scene("bowl", [_runner("hogwild", 0.04, workers=count, label=f"Hogwild! × {count}") for count in (1, 4, 16)],
+        _scene("bowl", [_runner("hogwild", 0.04, workers=count) for count in (1, 4, 16)],
                {"condition": 4}, steps=400, goal={"radius": 0.02}, view={"cost": "time"}),
     ),
     "network-moons": Preset(
@@ -199,31 +199,24 @@ PRESETS = {
         N_("Deep start"),
         N_("Ten layers. From small weights no signal gets through, unless batch normalisation rescues it."),
         _scene("network", [_runner("momentum", 0.02, batch=32, **settings) for settings in (
-                   {"init": "small", "label": "σ = 0.01"}, {"init": "glorot", "label": "Glorot"},
-                   {"init": "orthogonal", "label": "WᵀW = I"},
-                   {"init": "small", "batch_norm": True, "label": "σ = 0.01 + BN"})],
+                   {"init": "small"}, {"init": "glorot"},
+                   {"init": "orthogonal"},
+                   {"init": "small", "batch_norm": True})],
                {"layers": 10, "units": 12}, steps=400, view={"chart": "spreads"}),
     ),
     "network-overfit": Preset(
         N_("Overfitting"),
         N_("Forty noisy examples. The validation loss turns up, and early stopping keeps the best weights."),
-        _scene("network", [_runner("adam", 0.01), _runner("adam", 0.01, patience=60, label="Adam, patience 60")],
+        _scene("network", [_runner("adam", 0.01), _runner("adam", 0.01, patience=60)],
                {"samples": 40, "noise": 0.4, "units": 24, "activation": "relu"}),
     ),
     "network-order": Preset(
         N_("Sorted batches"),
         N_("With one class after the other, the network keeps unlearning. Shuffled, it just learns."),
-        _scene("network", [_runner("momentum", 0.05, batch=10, order=order, label=order)
+        _scene("network", [_runner("momentum", 0.05, batch=10, order=order)
                            for order in ("shuffled", "sorted")], {"samples": 400}, steps=400),
     ),
 }  # fmt: skip
-
-# Labels that presets and lessons give their runners, so that they are translated too.
-LABELS = [
-    N_("SGD, clipped"), N_("Adam, patience 60"), N_("SGD with noise"), N_("shuffled"), N_("sorted"), N_("easy to hard"),
-    N_("with replacement"), N_("noise"), N_("noise, decay"), N_("bias"), N_("bias, decay"), N_("no correction"),
-    N_("step decay"), N_("batch of 1"), N_("batch of 16"), N_("batch of 200"),
-]  # fmt: skip
 
 DEFAULT_PRESET = "radford-beale"
 DEFAULT_NETWORK = "network-moons"

@@ -15,6 +15,7 @@ Length = Annotated[int, Knob(N_("Steps to the floor, or 0 for all"), "", (0, 20_
 @dataclass(frozen=True)
 class Constant:
     title: ClassVar[str] = N_("Constant, after a warm-up")
+    short_title: ClassVar[str] = N_("warm-up")  # in a runner's name
 
     warmup: Annotated[int, Knob(N_("Steps of warm-up"), "", (0, 20_000), (0, 100), "count")] = 0
 
@@ -33,6 +34,7 @@ class Stepped(Constant):
     """PyTorch's StepLR."""
 
     title = N_("Step decay")
+    short_title = N_("step decay")
 
     every: Annotated[int, Knob(N_("Steps between drops"), "", (1, 20_000), (1, 2000), "count")] = 100
     factor: Annotated[float, Knob(N_("Factor of each drop"))] = 0.5
@@ -46,6 +48,7 @@ class Exponential(Constant):
     """PyTorch's ExponentialLR."""
 
     title = N_("Exponential")
+    short_title = N_("exponential decay")
 
     factor: Annotated[float, Knob(N_("Factor for each step"), usual=(0.9, 1))] = 0.99
 
@@ -56,6 +59,7 @@ class Exponential(Constant):
 @dataclass(frozen=True)
 class InverseTime(Constant):
     title = N_("Inverse time")
+    short_title = N_("1/t decay")
 
     half_life: Annotated[float, Knob(N_("Steps until the rate has halved"), "", (1e-3, 1e9), (1, 10_000), "log")] = 50
 
@@ -68,6 +72,7 @@ class Linear(Constant):
     """Equation 8.14 of Goodfellow, Bengio and Courville."""
 
     title = N_("Linear, to a floor")
+    short_title = N_("linear decay")
 
     steps: Length = 0
     floor: Floor = 0.01
@@ -81,6 +86,7 @@ class Cosine(Constant):
     """PyTorch's CosineAnnealingLR, except that it stays at the floor."""
 
     title = N_("Cosine")
+    short_title = N_("cosine decay")
 
     steps: Length = 0
     floor: Floor = 0.0

@@ -10,6 +10,7 @@ from downslope.engine import Outcome, Trace
 from downslope.engine.outcomes import NEAR
 from downslope.i18n import N_, _
 from downslope.network.training import Training
+from downslope.numbers import short_number
 from downslope.scene import Scene
 
 OUTCOME_WORDS = {
@@ -55,10 +56,6 @@ def headings(scene: Scene) -> list[str]:
     if scene.surface.is_network:
         return [_("Runner"), _("Outcome"), _("Accuracy"), _("Loss")]
     return [_("Runner"), _("Outcome"), _("Arrives"), _("Final loss")]
-
-
-def short_number(value: float, digits: int = 3) -> str:
-    return f"{value + 0.0:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
 
 
 def rows(scene: Scene, traces: list[Trace]) -> list[Row]:

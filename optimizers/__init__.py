@@ -21,9 +21,10 @@ from .base import (
     knobs,
 )
 from .descent import SGD, Momentum, Nesterov
-from .notation import in_numbers, in_symbols
+from .notation import in_numbers, in_symbols, plain_symbol
 
 __all__ = [
     "OPTIMIZERS", "SGD", "AdaGrad", "Adadelta", "Adam", "Array", "Demo", "Knob", "Momentum", "Nesterov", "Number",
     "Objective", "Optimizer", "RMSprop", "Rate", "State", "Step", "by_family", "in_numbers", "in_symbols", "knobs",
+    "plain_symbol",
 ]  # fmt: skip

@@ -6,6 +6,7 @@ A `*` is a product: a thin space between symbols, a dot between numbers.
 """
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,6 +18,17 @@ DIGITS = 8
 _PLACEHOLDER = re.compile(r"\$([A-Za-z]\w*)")
 _LETTERS = {"p": r"\theta", "delta": r"\Delta", "alpha": r"\alpha", "beta": r"\beta", "mu": r"\mu"}
 _LETTERS |= {"rho": r"\rho", "gamma": r"\gamma", "xi": r"\xi", "Pi": r"\Pi"}
+
+
+def plain_symbol(symbol: str) -> str:
+    """A hyperparameter's symbol outside LaTeX: `\\beta_1` is β₁."""
+
+    def greek(match: re.Match[str]) -> str:
+        name = match[1].upper().replace("LAMBDA", "LAMDA")  # as Unicode spells it
+        return unicodedata.lookup(f"GREEK SMALL LETTER {name}")
+
+    letter, _, index = re.sub(r"\\([a-z]+)", greek, symbol).partition("_")
+    return letter + index.translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
 
 def in_symbols(optimizer: Optimizer) -> str:

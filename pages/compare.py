@@ -2,16 +2,13 @@
 
 import streamlit as st
 
-from downslope.ui import compare, presets, shell, visit, widgets
+from downslope.ui import compare, presets, shell
 
-shell.enter()
-race = visit.current_race()
-visit.write_address()
+visit = shell.enter()
 
-with st.container(key="toolbar", horizontal=True, vertical_alignment="center"):
-    compare.picker(race.scene)
+with st.container(key="compare-bar", horizontal=True, vertical_alignment="center"):
+    compare.picker(visit)
     with st.container(key="headline", horizontal=True, vertical_alignment="center"):
-        presets.formula(race.scene)
+        presets.formula(visit.document.scene)
 
-widgets.page_problem()
-compare.show(race)
+compare.show(visit)

@@ -2,22 +2,20 @@
 
 import streamlit as st
 
-from downslope.ui import lessons, presenter, shell
+from downslope.ui import forms, lessons, shell
+from downslope.ui.state.places import locate
 
-shell.enter(desk="lesson")
-places, here = lessons.locate()
+visit = shell.enter()
+location = locate(visit.tab)
+forms.show(visit, "course-notices", [forms.alert(str(problem)) for problem in location.problems])
 
-if presenter.is_on():
-    with st.container(key="presenting", horizontal=True, vertical_alignment="center"):
-        with st.container(key="slide-text"):
-            lessons.slide_text(here)
-        lessons.slide_controls(places, here)
-    lessons.picture(here)
+if visit.tab.is_presenting:
+    lessons.slide(visit, location.here)
+    lessons.picture(visit, location.here)
 else:
-    with st.container(key="lesson-bar", horizontal=True, vertical_alignment="center"):
-        lessons.navigation(places, here)
+    lessons.navigation(visit, location)
     with st.container(key="lesson-body", horizontal=True):
         with st.container(key="lesson-text", width=340):
-            lessons.text(here)
+            lessons.text(visit, location.here)
         with st.container(key="stage", gap="xsmall"):
-            lessons.picture(here)
+            lessons.picture(visit, location.here)

@@ -1,6 +1,5 @@
 """A real network, trained by the same rules and shown in the same player."""
 
-from downslope.ui import arena, shell, visit
+from downslope.ui import arena, shell
 
-shell.enter()
-arena.show(visit.current_race(network=True))
+arena.show(shell.enter())

@@ -1,6 +1,5 @@
 """Optimizers racing on a surface."""
 
-from downslope.ui import arena, shell, visit
+from downslope.ui import arena, shell
 
-shell.enter()
-arena.show(visit.current_race())
+arena.show(shell.enter())

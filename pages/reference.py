@@ -4,10 +4,10 @@ import streamlit as st
 
 from downslope.ui import reference, shell
 
-shell.enter()
+visit = shell.enter()
 
 menu, page = st.columns([1, 2], gap="large")
 with menu:
-    method = reference.picker()
+    reference.picker(visit)
 with page:
-    reference.entry(method)
+    reference.entry(visit)

@@ -6,7 +6,7 @@ from .catalog import TEST_FUNCTIONS
 from .critical import CriticalPoint, Kind, critical_points, diagonal, grid, inside, length, newton_step, settle
 from .datasets import Dataset
 from .formula import plain_name, read_formula
-from .framing import first_domain, first_start
+from .framing import first_domain, first_start, holding
 from .initialisers import INITIALISERS
 from .network import NETWORK, Network, NetworkSurface
 from .python_function import PythonLoss
@@ -45,6 +45,7 @@ __all__ = [
     "first_domain",
     "first_start",
     "grid",
+    "holding",
     "inside",
     "length",
     "newton_step",

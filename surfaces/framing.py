@@ -1,12 +1,14 @@
 """Chooses a first domain and start for a loss that nobody has seen before."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from .base import N_, Box, FormulaError, Loss, Point
 from .critical import CriticalPoint, Kind, critical_points, grid, length
 
+FARTHEST = 1e8  # of any coordinate
 _SEARCHED = (5.0, 50.0, 1000.0, 100_000.0, 0.05)  # half-widths around the origin
 
 
@@ -44,6 +46,21 @@ def first_start(loss: Loss, domain: Box) -> Point:
             x, y = points[:, sloped[np.argsort(values[sloped], kind="stable")][len(sloped) * 4 // 5]].tolist()
             return x, (y if loss.dimension == 2 else 0.0)
     raise FormulaError(N_("The loss is nowhere finite in this domain."))
+
+
+def holding(box: Box, point: Sequence[float]) -> Box:
+    """The box itself if the point is in it. Else one that reaches a little past the point, to a round number."""
+    spans = list(box)
+    for axis, at in enumerate(point):
+        low, high = spans[axis]
+        margin = 0.1 * (max(high, at) - min(low, at))
+        digits = -math.floor(math.log10(margin))
+        if at < low:
+            low = max(round(at - margin, digits), -FARTHEST)
+        if at > high:
+            high = min(round(at + margin, digits), FARTHEST)
+        spans[axis] = low, high
+    return spans[0], spans[1]
 
 
 def _around(loss: Loss, found: list[CriticalPoint]) -> Box | None:

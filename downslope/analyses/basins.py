@@ -37,7 +37,7 @@ def basins(scene: SceneLike, size: int = 256) -> Basins:
     size = int(checked_number("size", size, (1, MAX_MAP), "count"))
     maps = [basin_of(Run.of(scene, runner), size) for runner in in_parts(scene.runners)]
     ends, codes, took = (np.stack(each) for each in zip(*maps, strict=True))
-    return Basins(cell_centres(scene.domain, size, scene.terrain.dimension), ends, codes, took)
+    return Basins(cell_centres(scene.frame, size, scene.terrain.dimension), ends, codes, took)
 
 
 def cell_centres(domain: Box, size: int, dimension: int) -> Array:

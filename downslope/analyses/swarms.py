@@ -37,7 +37,7 @@ def swarms(scene: Scene) -> list[Swarm]:
 def scattered_starts(scene: Scene, count: int) -> Array:
     """Seeded, uniform over the domain, and only where the loss has a value."""
     surface = scene.terrain
-    low, high = np.transpose(scene.domain[: surface.dimension])
+    low, high = np.transpose(scene.frame[: surface.dimension])
     tried = generator(scene.seed, Stream.STARTS).uniform(low, high, (20 * count, surface.dimension)).T
     sound = tried[:, is_sound(surface, tried)][:, :count]
     return sound if sound.size else np.array(scene.start[: surface.dimension])[:, None]

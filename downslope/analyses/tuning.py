@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -47,6 +48,7 @@ def measure_of(scene: Scene) -> str:
     return "steps" if scene.goal.kind == "leave" else scene.compare.measure
 
 
+@lru_cache(maxsize=16)
 def tune(scene: Scene) -> Tuning:
     measure, runs = measure_of(scene), [Run.of(scene, runner) for runner in scene.runners]
     results: list[Tuned] = []

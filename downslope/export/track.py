@@ -14,7 +14,6 @@ from downslope.figures.landscape import MESH_LINES, drawn_path, landmarks, lands
 from downslope.figures.relief import mode_of
 from downslope.figures.theme import LIGHT, Figure
 from downslope.optimizers import Array
-from downslope.palette import shape_name
 from downslope.scene import Camera, Scene
 
 Rectangle = tuple[float, float, float, float]  # left, bottom, width and height, as shares of the sheet
@@ -45,7 +44,7 @@ class Track:
                 "linewidth": 2,
                 "linestyle": DASHES[index % len(DASHES)] if for_print else "-",
             }
-            head = {"marker": marker_of(shape_name(index)), "markersize": 9, "markeredgecolor": LIGHT.ink}
+            head = {"marker": marker_of(runner.shape), "markersize": 9, "markeredgecolor": LIGHT.ink}
             self._add(drawn_path(scene, trace.points, trace.losses), trail, head)
             if trace.average is not None and trace.average_losses is not None:
                 hollow = {"markerfacecolor": "white", "markeredgecolor": runner.color}

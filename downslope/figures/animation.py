@@ -10,7 +10,6 @@ from downslope.figures.landscape import drawn_path, landmarks, landscape
 from downslope.figures.relief import mode_of
 from downslope.figures.theme import LIGHT, Figure, Theme, as_text
 from downslope.i18n import _
-from downslope.palette import shape_name
 from downslope.scene import Scene
 
 MAX_FRAMES = 100  # each frame repeats the paths so far, so a long race shows every few steps
@@ -47,7 +46,7 @@ def animated_figure(scene: Scene, traces: Sequence[Trace], theme: Theme = LIGHT)
         marker = {"color": color, "size": 6 if is_3d else 12, "line": {"color": theme.ink, "width": 1}}
         line = {"color": color, "width": 6 if is_3d else 3, "dash": "solid" if number == index else "dot"}
         trail_styles.append({"mode": "lines", "line": line, "opacity": 0.75, "showlegend": False, **shared})
-        symbol = "circle" if is_3d else shape_name(index)
+        symbol = "circle" if is_3d else runner.shape
         head_styles.append({"mode": "markers", "marker": marker | {"symbol": symbol}, **shared})
     still = ground["data"] + marks
     moving = [part | style for part, style in zip(moving_parts(scene.steps), trail_styles + head_styles, strict=True)]
@@ -65,7 +64,7 @@ def still_figure(scene: Scene, traces: Sequence[Trace], theme: Theme) -> Figure:
     paths = [
         {"type": "scatter", "mode": "lines+markers", "name": as_text(runner.title),
             "line": {"color": theme.color(runner.color)},
-         "marker": {"symbol": shape_name(index), "size": [0] * trace.steps + [12], "opacity": 1},
+         "marker": {"symbol": runner.shape, "size": [0] * trace.steps + [12], "opacity": 1},
          **drawn_path(scene, trace.points, trace.losses)}
         for index, (runner, trace) in enumerate(zip(scene.runners, traces, strict=True))
     ]  # fmt: skip

@@ -8,13 +8,14 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image, ImageColor
 
-from downslope.analyses.basins import basin_of, cell_centres
+from downslope.analyses.basins import basin_of
 from downslope.engine import OUTCOMES, Outcome, Run
 from downslope.engine.outcomes import NEAR
 from downslope.figures.theme import Figure, Theme
 from downslope.i18n import N_, _
+from downslope.numbers import short_number
 from downslope.optimizers import Array
-from downslope.scoreboard import OUTCOME_WORDS, short_number
+from downslope.scoreboard import OUTCOME_WORDS
 from downslope.surfaces import Kind, Point, Surface
 
 _MINIMUM_COLORS = ["#3d8fe0", "#35b98a", "#f2d545", "#9b7be0", "#6fd3e8", "#a3c94f"]
@@ -50,12 +51,6 @@ class BasinMap:
     size: int
     png: bytes  # its first row is the lowest y
     legend: list[Share]
-
-    def start_at(self, x: float, y: float) -> Point:
-        """The start of the very cell that holds a point."""
-        centres = cell_centres(self.surface.domain, self.size, self.surface.dimension)
-        column, row = np.abs(centres[0, :, 0] - x).argmin(), np.abs(centres[:, 0, 1] - y).argmin()
-        return float(centres[row, column, 0]), float(centres[row, column, 1])
 
     def figure(self, theme: Theme) -> Figure:
         (left, right), (bottom, top) = self.surface.domain

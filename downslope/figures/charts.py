@@ -124,7 +124,7 @@ def _worth_showing(scene: Scene, trace: Trace) -> Array:
     if trace.outcome not in (Outcome.DIVERGED, Outcome.ESCAPED):
         averaged = trace.losses[:0] if trace.average_losses is None else trace.average_losses
         return np.append(trace.losses, averaged[np.isfinite(averaged)])
-    in_domain = inside(trace.points.T[: scene.terrain.dimension], scene.domain)
+    in_domain = inside(trace.points.T[: scene.terrain.dimension], scene.frame)
     lowest, highest = scene.terrain.samples[[0, -1]]
     edge = np.clip(trace.losses[-1], lowest, highest)
     return np.append(trace.losses[in_domain], [trace.losses[0], edge])

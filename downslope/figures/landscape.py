@@ -129,14 +129,14 @@ def _surface(scene: Scene, relief: Relief, theme: Theme) -> Figure:
     trace = {
         "type": "surface", "x": relief.x, "y": relief.y, "z": relief.heights,
         "colorscale": colorscale(theme.ramp(scene.view.look, "3d")),
-        "contours": {"x": mesh(*scene.domain[0]), "y": mesh(*scene.domain[1]), "z": {"highlight": False}},
+        "contours": {"x": mesh(*scene.frame[0]), "y": mesh(*scene.frame[1]), "z": {"highlight": False}},
         "lighting": {"ambient": 0.9, "diffuse": 0.25, "specular": 0.02, "fresnel": 0},
         "showscale": False, "hoverinfo": "skip",
     }  # fmt: skip
     height_title = _("loss") if relief.scale.softness is None else _("loss (log scale)")
     box = {
-        "xaxis": axis(scene.terrain.axes[0], scene.domain[0]),
-        "yaxis": axis(scene.terrain.axes[1], scene.domain[1]),
+        "xaxis": axis(scene.terrain.axes[0], scene.frame[0]),
+        "yaxis": axis(scene.terrain.axes[1], scene.frame[1]),
         "zaxis": axis(height_title, height_range(scene), **relief.scale.ticks(relief.low, relief.high)),
         "aspectmode": "manual",
         "aspectratio": {"x": 1.25, "y": 1.25, "z": 0.8 if scene.view.look == "radford" else 0.6},

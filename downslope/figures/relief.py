@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from downslope.numbers import short_number
 from downslope.optimizers import Array
 from downslope.scene import Scene
-from downslope.scoreboard import short_number
 from downslope.surfaces import Box, CriticalPoint, DataSurface, Surface, grid
 
 
@@ -54,7 +54,7 @@ def mode_of(scene: Scene) -> str:
 
 
 def region_of(scene: Scene) -> Box:
-    return scene.domain if mode_of(scene) == "3d" else scene.view.zoom or scene.domain
+    return scene.frame if mode_of(scene) == "3d" else scene.view.zoom or scene.frame
 
 
 def relief_of(scene: Scene) -> Relief:

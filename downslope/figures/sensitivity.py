@@ -11,7 +11,6 @@ from downslope.engine import Outcome, Run
 from downslope.figures.theme import LEGEND_ABOVE, Figure, Theme, as_text, colorscale, log_axis
 from downslope.i18n import _
 from downslope.optimizers import Array
-from downslope.palette import shape_name
 from downslope.scene import Compare, Scene, View
 
 RATES = (1e-6, 100.0)
@@ -62,7 +61,7 @@ class Sensitivity:
         data, lanes = [], []
         for index, runner in enumerate(runners):
             color, name = theme.color(runner.color), as_text(runner.title)
-            marker = {"symbol": shape_name(index), "size": 5}
+            marker = {"symbol": runner.shape, "size": 5}
             data.append({"type": "scatter", "mode": "lines+markers", "x": rates, "y": score[index], "name": name,
                          "line": {"color": color, "width": 2}, "marker": marker})  # fmt: skip
             lanes.append({"type": "scatter", "mode": "markers", "x": rates[unstable[index]], "yaxis": "y2",
@@ -111,14 +110,6 @@ class HeatMap:
         knobs = sweepable(scene.runners[index])
         axes = {name: spaced(knobs[name].usual, knobs[name].scale, size) for name in (up, across)}
         return HeatMap(scene, index, _cached_sweep(scene.but(runners=[scene.runners[index].unnamed()]), axes))
-
-    def scene_at(self, x: float, y: float) -> Scene:
-        """The race of the cell nearest to a point, given in the axes' own units (powers of ten on a log axis)."""
-        knobs, settings = sweepable(self.scene.runners[self.runner]), {}
-        for (name, values), at in zip(self.result.values.items(), (y, x), strict=True):
-            places = np.log10(values) if knobs[name].scale == "log" else values
-            settings[name] = float(values[np.abs(places - at).argmin()])
-        return self.scene.with_runner(self.runner, **settings)
 
     def figure(self, theme: Theme) -> Figure:
         runner = self.scene.runners[self.runner]

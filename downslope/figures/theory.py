@@ -7,7 +7,7 @@ import numpy as np
 from downslope.figures.theme import LEGEND_ABOVE, Figure, Theme
 from downslope.i18n import _
 from downslope.optimizers import Array
-from downslope.palette import COLORS, shape_name
+from downslope.palette import COLORS, SHAPES
 
 DIMENSIONS = np.arange(1, 7)
 TRIALS = 100_000
@@ -41,7 +41,8 @@ def powers(theme: Theme) -> Figure:
 def _log_chart(theme: Theme, x: Array, lines: dict[str, Array], x_title: str, y_title: str) -> Figure:
     data = [
         {"type": "scatter", "mode": "lines+markers", "x": x[y > 0], "y": y[y > 0], "name": name,
-         "line": {"color": theme.color(COLORS[index]), "width": 3}, "marker": {"symbol": shape_name(index), "size": 9}}
+         "line": {"color": theme.color(COLORS[index]), "width": 3},
+         "marker": {"symbol": list(SHAPES)[index], "size": 9}}
         for index, (name, y) in enumerate(lines.items())
     ]  # fmt: skip
     layout = theme.layout(

@@ -8,7 +8,6 @@ from downslope.engine import Outcome, Run, trace_of
 from downslope.figures.theme import LEGEND_ABOVE, Figure, Theme, as_text, log_axis
 from downslope.i18n import _
 from downslope.optimizers import Array
-from downslope.palette import shape_name
 from downslope.scene import Runner, Scene
 
 WORKERS = [1, 2, 3, 4, 6, 8, 12, 16]
@@ -46,7 +45,7 @@ def workers_figure(scene: Scene, times: dict[int, Array], theme: Theme) -> Figur
         data.append(line | {"y": time[0] / counts, "mode": "lines", "showlegend": False, "hoverinfo": "skip",
                             "line": {"color": color, "dash": "dot", "width": 1}})  # fmt: skip
         data.append(line | {"y": time, "mode": "lines+markers", "name": as_text(name),
-                            "line": {"color": color}, "marker": {"symbol": shape_name(index), "size": 10}})  # fmt: skip
+                            "line": {"color": color}, "marker": {"symbol": runner.shape, "size": 10}})  # fmt: skip
     layout = theme.layout(
         margin={"l": 70, "r": 10, "t": 30, "b": 44},
         **LEGEND_ABOVE,

@@ -90,6 +90,10 @@ class PlaneScene(Scene):
         return plane_of(alike(self.original, self.shows_batch_norm))[0]
 
     @property
+    def frame(self) -> Box:
+        return self.domain
+
+    @property
     def original(self) -> Scene:
         return Scene.model_construct(**{**dict(self), "domain": self.surface.default_domain()})
 

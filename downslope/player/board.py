@@ -1,29 +1,51 @@
-"""The scoreboard as HTML. Everything that a user wrote is escaped here."""
+"""The scoreboard as HTML."""
 
-from collections.abc import Sequence
-from html import escape
+from collections.abc import Mapping, Sequence
 
-from downslope.palette import SHAPES, on_dark, shape_name
+from markupsafe import Markup
+
+from downslope.palette import SHAPES, on_dark
+from downslope.player.markup import edit, tag
 from downslope.scene import Runner
 from downslope.scoreboard import Row
 
 
-def swatch(runner: Runner, index: int) -> str:
-    corners = ",".join(f"{50 + 34 * x:.0f}% {50 - 34 * y:.0f}%" for x, y in SHAPES[shape_name(index)])
-    style = f"background:light-dark({runner.color},{on_dark(runner.color)});clip-path:polygon({corners})"
-    return f'<span class="ds-swatch" style="{style}"></span>'
+def swatch(runner: Runner) -> Markup:
+    corners = ",".join(f"{50 + 34 * x:.0f}% {50 - 34 * y:.0f}%" for x, y in SHAPES[runner.shape])
+    color = f"light-dark({runner.color},{on_dark(runner.color)})"
+    return tag("span", class_="ds-swatch", style=f"background:{color};clip-path:polygon({corners})")
 
 
-def board_html(runners: Sequence[Runner], headings: list[str], rows: list[Row], caption: str) -> str:
-    head = "".join(f'<th scope="col">{escape(heading)}</th>' if heading else "<td></td>" for heading in headings)
-    body = "".join(
-        f'<tr data-runner="{row.runner}" title="{escape(f"{row.label}: {row.note or row.outcome}")}">'
-        f'<th scope="row"><button type="button">{swatch(runners[row.runner], row.runner)}'
-        f"<span>{escape(row.label)}</span></button></th>"
-        f"<td>{escape(row.outcome)}{' *' * bool(row.note)}</td>"
-        f"<td>{escape(row.arrival)}</td><td>{escape(row.final_loss)}</td></tr>"
+def board_html(
+    runners: Sequence[Runner],
+    headings: list[str],
+    rows: list[Row],
+    caption: str,
+    offers: Mapping[int, Markup] | None = None,
+) -> Markup:
+    """`offers` are buttons to put beside a runner's note."""
+    offers = offers or {}
+    head = [tag("th", heading, scope="col") if heading else tag("td") for heading in headings]
+    body = [_row(runners[row.runner], row) for row in rows]
+    table = tag("table", tag("thead", tag("tr", head)), tag("tbody", body), data_testid="scoreboard")
+    notes = [
+        tag("p", f"* {row.label}: {row.note} ", offers.get(row.runner))
         for row in rows
+        if row.note or row.runner in offers
+    ]
+    return tag("div", table, tag("p", caption), notes, class_="ds-board")
+
+
+def _row(runner: Runner, row: Row) -> Markup:
+    name = tag("button", swatch(runner), tag("span", row.label), type="button")
+    return tag(
+        "tr",
+        tag("th", name, scope="row"),
+        tag("td", row.outcome + " *" * bool(row.note)),
+        tag("td", row.arrival),
+        tag("td", row.final_loss),
+        data_runner=row.runner,
+        data_key=runner.shape,
+        data_edit=edit("pick", value=runner.shape),
+        title=f"{row.label}: {row.note or row.outcome}",
     )
-    notes = "".join(f"<p>* {escape(row.label)}: {escape(row.note)}</p>" for row in rows if row.note)
-    table = f'<table data-testid="scoreboard"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
-    return f'<div class="ds-board">{table}<p>{escape(caption)}</p>{notes}</div>'

@@ -1,10 +1,11 @@
 """Everything that the player needs to show a race. `static/types.js` describes the same fields."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
 from downslope import scoreboard
 from downslope.engine import Trace
@@ -15,10 +16,11 @@ from downslope.figures.landscape import drawn_path, landmarks, landscape
 from downslope.figures.relief import mode_of
 from downslope.figures.theme import THEMES
 from downslope.i18n import _, language
-from downslope.palette import SHAPES, shape_name
+from downslope.palette import SHAPES
 from downslope.player.board import board_html
 from downslope.player.overlay import gradient_field, step_diagrams
-from downslope.scene import Runner, Scene
+from downslope.presets import PRESETS
+from downslope.scene import Camera, Runner, Scene, preset
 from downslope.surfaces import DataSurface
 
 Show = dict[str, Any]
@@ -38,6 +40,7 @@ def race_show(scene: Scene, traces: list[Trace], inspected: int | None = None, p
         "pace": steps_per_second(scene),
         "view": scene.view.model_dump(include={"zoom", "camera", "speed", "chart", "paused_at"})
         | {"mode": mode_of(scene)},
+        "homeCamera": _home_camera(scene).model_dump(),
         "axes": surface.axes,
         "picture": {
             "key": _picture_key(scene),
@@ -62,15 +65,23 @@ def without_result(show: Show, scene: Scene) -> Show:
     return show | {"steps": 0, "board": board, "charts": [], "anatomy": None}
 
 
+def _home_camera(scene: Scene) -> Camera:
+    """Where “Reset the view” leads: the camera of the surface's preset, if it has one."""
+    for name, entry in PRESETS.items():
+        if entry.scene["surface"]["name"] == scene.surface.name:
+            return preset(name).view.camera
+    return Camera()
+
+
 def _inset(surface: DataSurface) -> Show:
     figures = {theme.name: data_figure(surface, theme) for theme in THEMES}
     fit = "boundary" if surface.is_classifier else "line"
     return {"name": "data", "title": _("Data"), "figures": figures, "lines": [], "fit": fit}
 
 
-def race_board(scene: Scene, traces: list[Trace]) -> str:
+def race_board(scene: Scene, traces: list[Trace], offers: Mapping[int, Markup] | None = None) -> Markup:
     rows = scoreboard.rows(scene, traces)
-    return board_html(scene.runners, scoreboard.headings(scene), rows, scoreboard.caption(scene))
+    return board_html(scene.runners, scoreboard.headings(scene), rows, scoreboard.caption(scene), offers)
 
 
 def chart_data(chart: Chart, runners: Sequence[Runner]) -> Show:
@@ -82,14 +93,14 @@ def chart_data(chart: Chart, runners: Sequence[Runner]) -> Show:
     }
 
 
-def looks(runner: Runner, index: int) -> Show:
+def looks(runner: Runner) -> Show:
     colors = {theme.name: theme.color(runner.color) for theme in THEMES}
-    return {"label": runner.title, "colors": colors, "shape": SHAPES[shape_name(index)]}
+    return {"label": runner.title, "colors": colors, "shape": SHAPES[runner.shape]}
 
 
 def _racer(scene: Scene, index: int, trace: Trace) -> Show:
     path = drawn_path(scene, trace.points, trace.losses)
-    racer = looks(scene.runners[index], index) | path | {"losses": trace.losses, "arrival": trace.arrival}
+    racer = looks(scene.runners[index]) | path | {"losses": trace.losses, "arrival": trace.arrival}
     if trace.average is not None and trace.average_losses is not None:
         racer["average"] = drawn_path(scene, trace.average, trace.average_losses)
     if trace.workers:
@@ -108,7 +119,7 @@ def _racer(scene: Scene, index: int, trace: Trace) -> Show:
 def _picture_key(scene: Scene) -> str:
     """Changes exactly when the ground must be drawn again, which in 3D takes a second."""
     view = {"mode", "look", "equal_axes", "held_out"} | (set() if mode_of(scene) == "3d" else {"zoom"})
-    fields = scene.surface, scene.domain, scene.view.model_dump(include=view)
+    fields = scene.surface, scene.frame, scene.view.model_dump(include=view)
     return hashlib.sha256(f"{fields}{scene.terrain.axes}{_('loss')}".encode()).hexdigest()[:16]
 
 

@@ -22,6 +22,24 @@ def preset(name: str) -> Scene:
     return Scene.checked(PRESETS[look_up(name, PRESETS)].scene)
 
 
+def matching_preset(scene: Scene) -> str | None:
+    """The preset that this scene is, however it is looked at."""
+    looks = {"view": scene.view, "compare": scene.compare}
+    for name, entry in PRESETS.items():
+        is_candidate = entry.scene["surface"]["name"] == scene.surface.name  # spares building the others
+        if is_candidate and preset(name).model_copy(update=looks) == scene:
+            return name
+    return None
+
+
+def neighbouring_preset(scene: Scene, direction: int) -> str | None:
+    """The one before (−1) or after (1). A scene of one's own has none, so it is not left by accident."""
+    names = [name for name, entry in PRESETS.items() if entry.is_network == scene.surface.is_network]
+    current = matching_preset(scene)
+    index = names.index(current) + direction if current else -1
+    return names[index] if 0 <= index < len(names) else None
+
+
 def to_json(scene: Scene) -> str:
     return json.dumps(_fields(scene), indent=2, ensure_ascii=False) + "\n"
 

@@ -82,6 +82,10 @@ class Ground(Model):
         return self.name == NETWORK.name
 
     @property
+    def dimension(self) -> int:
+        return len(read_formula(self.text).variables) if self.text else 2
+
+    @property
     def examples(self) -> int:
         """How many the loss is a mean over, or 0 for a formula."""
         return int(self.values.get("samples", 0)) if self.name else 0

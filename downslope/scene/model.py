@@ -1,23 +1,23 @@
 """The scene: everything that determines a picture."""
 
-import itertools
 import math
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, ModelWrapValidatorHandler, ValidationInfo, field_validator, model_validator
 
 from downslope.errors import SceneError, shortened
 from downslope.i18n import N_
-from downslope.palette import COLORS
+from downslope.palette import COLORS, SHAPES
 from downslope.scene.challenge import Challenge
 from downslope.scene.compare import Compare
 from downslope.scene.ground import Ground, build_surface
-from downslope.scene.runner import DATA_SETTINGS, NETWORK_SETTINGS, Runner
-from downslope.scene.validation import Coordinate, Model, Real, Whole
+from downslope.scene.naming import default_labels
+from downslope.scene.runner import DATA_SETTINGS, MAX_LABEL, NETWORK_SETTINGS, Runner
+from downslope.scene.validation import Coordinate, Model, Real, Whole, with_known_keys
 from downslope.scene.view import Region, View
-from downslope.surfaces import Surface
+from downslope.surfaces import Box, Surface, holding
 
 VERSION = 1
 MAX_STEPS = 20_000
@@ -85,6 +85,13 @@ class Scene(Model):
             raise SceneError(message, value=shortened(data["version"]), version=VERSION).at("version")
         return data
 
+    @model_validator(mode="wrap")
+    @classmethod
+    def _widen_default_domain(cls, data: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        scene = validate(data)
+        is_default = isinstance(data, Mapping) and with_known_keys(data, list(cls.model_fields)).get("domain") is None
+        return scene.model_copy(update={"domain": scene.frame}) if is_default else scene
+
     @field_validator("domain", "start", "steps", "goal", mode="before")
     @classmethod
     def _fill_in(cls, value: Any, info: ValidationInfo) -> Any:
@@ -93,7 +100,8 @@ class Scene(Model):
         ground: Ground = info.data["surface"]
         if info.field_name == "domain":
             return ground.default_domain() if value is None else value
-        surface = build_surface(ground, info.data["domain"])
+        start = info.data.get("start", ())
+        surface = build_surface(ground, holding(info.data["domain"], start[: ground.dimension]))
         if info.field_name == "start" and surface.dimension == 1 and isinstance(value, list | tuple):
             return [*value, 0.0] if len(value) == 1 else value
         if value is not None:
@@ -114,17 +122,21 @@ class Scene(Model):
 
     @field_validator("runners")
     @classmethod
-    def _name_and_color(cls, runners: tuple[Runner, ...]) -> tuple[Runner, ...]:
-        labels, colors = {runner.label for runner in runners}, {runner.color for runner in runners}
-        dressed = []
-        for runner in runners:
-            title = runner.kind.title
-            names = (title if number == 1 else f"{title} {number}" for number in itertools.count(1))
-            label = runner.label or next(name for name in names if name not in labels)
-            color = runner.color or next(color for color in COLORS if color not in colors)
-            labels.add(label)
-            colors.add(color)
-            dressed.append(runner.model_copy(update={"label": label, "color": color}))
+    def _dress(cls, runners: tuple[Runner, ...]) -> tuple[Runner, ...]:
+        """Give each runner a name, a colour and a shape, unless it has them."""
+        defaults = default_labels([runner.model_dump() for runner in runners])
+        free_colors = (color for color in COLORS if color not in {runner.color for runner in runners})
+        free_shapes = (shape for shape in SHAPES if shape not in {runner.shape for runner in runners})
+        dressed: list[Runner] = []
+        for runner, default in zip(runners, defaults, strict=True):
+            has_own_shape = runner.shape not in ("", *(earlier.shape for earlier in dressed))
+            looks = {
+                "label": default[:MAX_LABEL].strip() if runner.has_default_label else runner.label,
+                "default_label": default[:MAX_LABEL].strip(),
+                "color": runner.color or next(free_colors),
+                "shape": runner.shape if has_own_shape else next(free_shapes),
+            }
+            dressed.append(runner.model_copy(update=looks))
         return tuple(dressed)
 
     @model_validator(mode="after")
@@ -154,9 +166,14 @@ class Scene(Model):
         return self
 
     @property
+    def frame(self) -> Box:
+        """The domain, widened where it would not hold the start. This is what is drawn and searched."""
+        return holding(self.domain, self.start[: self.surface.dimension])
+
+    @property
     def terrain(self) -> Surface:
-        """The surface that `surface` names, on this scene's domain."""
-        return build_surface(self.surface, self.domain)
+        """The surface that `surface` names, within the frame."""
+        return build_surface(self.surface, self.frame)
 
     def with_runner(self, index: int, **changes: Any) -> "Scene":
         runners = list(self.runners)

@@ -10,10 +10,13 @@ from pydantic import AfterValidator, ConfigDict, Field, model_validator
 from downslope.errors import SceneError, look_up
 from downslope.i18n import N_, _
 from downslope.optimizers import OPTIMIZERS, Array, Optimizer, knobs
+from downslope.palette import SHAPES
+from downslope.scene.naming import RELEASED_LABELS, translated
 from downslope.scene.validation import Coordinate, Model, Real, Whole, checked_number, with_known_keys
 from downslope.schedules import SCHEDULES
 
 Amount = Annotated[Real, Field(ge=0, le=1e9)]
+MAX_LABEL = 80
 GRADIENT_SETTINGS = ("clip", "noise", "bias", "weight_decay", "batch")
 DATA_SETTINGS = ("batch", "order")
 NETWORK_SETTINGS = ("init", "nonzero", "batch_norm", "patience")
@@ -22,6 +25,10 @@ NETWORK_SETTINGS = ("init", "nonzero", "batch_norm", "patience")
 def _one_line(text: str) -> str:
     text = unicodedata.normalize("NFC", text)  # é as one character, however it was typed
     return " ".join("".join(" " if ord(character) < 32 else character for character in text).split())
+
+
+def _known_shape(name: str) -> str:
+    return name and look_up(name, SHAPES)
 
 
 def _spelt_out(data: Any, key: str, units: Mapping[str, type], fields: list[str]) -> Any:
@@ -68,7 +75,9 @@ class Runner(Model):
     model_config = ConfigDict(extra="allow")
 
     optimizer: str
-    label: Annotated[str, Field(max_length=80), AfterValidator(_one_line)] = ""
+    label: Annotated[str, Field(max_length=MAX_LABEL), AfterValidator(_one_line)] = ""
+    default_label: Annotated[str, Field(max_length=MAX_LABEL)] = ""  # while `label` is this, it follows the settings
+    shape: Annotated[str, AfterValidator(_known_shape)] = ""  # of its marker; no two runners share one
     color: Annotated[str, Field(pattern="^(#[0-9a-fA-F]{6})?$"), AfterValidator(str.lower)] = ""
     schedule: Schedule | None = None
     noise: Amount = 0.0  # the standard deviation added to each coordinate of the gradient
@@ -111,9 +120,21 @@ class Runner(Model):
 
     @property
     def title(self) -> str:
-        """The label as it is shown. Those that come with Downslope, such as “Momentum 2”, are translated."""
-        name, _space, number = self.label.rpartition(" ")
-        return f"{_(name)} {number}" if name == self.kind.title and number.isdecimal() else _(self.label)
+        """The label as it is shown. Only those that Downslope wrote are translated."""
+        if self.label in RELEASED_LABELS:
+            return _(self.label)
+        return translated(self.label) if self.has_default_label else self.label
+
+    @property
+    def has_default_label(self) -> bool:
+        return self.label in ("", self.default_label)
+
+    def but(self, **changes: Any) -> Self:
+        """A name that speaks of a changed setting gives way to the default one."""
+        spoken_of = RELEASED_LABELS.get(self.label, ())
+        if any(name in spoken_of and getattr(self, name) != value for name, value in changes.items()):
+            changes = {"label": "", **changes}
+        return super().but(**changes)
 
     @property
     def kind(self) -> type[Optimizer]:
@@ -153,4 +174,4 @@ class Runner(Model):
 
     def unnamed(self) -> Self:
         """Without what only affects its looks, for telling whether two runners take the same path."""
-        return self.model_copy(update={"label": "", "color": ""})
+        return self.model_copy(update={"label": "", "default_label": "", "color": "", "shape": ""})

@@ -2,49 +2,47 @@
 
 import streamlit as st
 
-from downslope.races import Race
-from downslope.ui import challenge, panels, presenter, presets, stage, visit, widgets
+from downslope.player.markup import tag
+from downslope.ui import challenge, forms, panels, presenter, presets, stage
+from downslope.ui.inbox import Visit
 
 
-def show(race: Race) -> None:
-    if st.context.is_embedded or presenter.is_on():
-        _alone(race)
+def show(visit: Visit) -> None:
+    if st.context.is_embedded or visit.tab.is_presenting:
+        _alone(visit)
     else:
-        _with_controls(race)
-    visit.write_address()
+        _with_controls(visit)
 
 
-def _alone(race: Race) -> None:
-    if presenter.is_on():
-        with st.container(key="presenting", horizontal=True, vertical_alignment="center"):
-            with st.container(key="slide-text"):
-                presets.caption(race.scene)
-            presenter.turners(*presets.neighbours(race.scene))
-            presenter.switch()
+def _alone(visit: Visit) -> None:
+    if visit.tab.is_presenting:
+        words = tag("div", presets.caption(visit.document.scene), class_="ds-slide-text")
+        forms.show(visit, "presenting", words, presenter.slide_controls())
     with st.container(key="alone"):
-        widgets.page_problem()
-        stage.show(race)
+        stage.show_notices(visit)
+        if race := stage.run(visit):
+            stage.show(visit, race)
 
 
-def _with_controls(race: Race) -> None:
-    with st.container(key="toolbar", horizontal=True, vertical_alignment="center"):
-        if race.scene.challenge:
-            challenge.banner(race)
-        else:
-            presets.picker(race.scene)
-        panel = panels.picker(race.scene)
-
+def _with_controls(visit: Visit) -> None:
+    scene, name = visit.document.scene, panels.opened(visit)
+    choices = challenge.banner(scene) if scene.challenge else presets.picker(scene)
+    forms.show(visit, "toolbar", choices, panels.picker(visit))
     with st.container(key="headline", horizontal=True, vertical_alignment="center"):
-        presets.formula(race.scene)
-        if race.scene.challenge:
-            challenge.result(race)
-        else:
-            presets.caption(race.scene)
+        presets.formula(scene)
+        remark = st.empty()
+        if not scene.challenge:
+            remark.html(presets.caption(scene) or forms.caption())
 
-    with st.container(key="arena", horizontal=True):
-        with st.container(key="stage", gap="xsmall"):
-            widgets.page_problem()
-            stage.show(race, panels.opened())
-        if panel:
-            with st.container(key="panel", width=panels.width(), border=True):
-                panel(race)
+    arena = st.container(key="arena", horizontal=True)
+    picture = arena.container(key="stage", gap="xsmall")
+    panel_html = ""
+    if name:  # before the race, so that a slow one can be changed
+        with arena.container(key="panel", width=panels.width(name), border=True):
+            panel_html = panels.show(visit, name)
+    with picture:
+        stage.show_notices(visit, panel_html)
+        if race := stage.run(visit):
+            stage.show(visit, race, name)
+    if race and scene.challenge:
+        remark.html(challenge.result(race))

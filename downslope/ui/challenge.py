@@ -1,42 +1,58 @@
 """A challenge as the student sees it, and as the teacher sets it."""
 
-from html import escape
-
-import streamlit as st
+from markupsafe import Markup
 
 from downslope.challenges import CONTROLS, code_of, verdict
 from downslope.i18n import _
+from downslope.player.markup import edit, tag
 from downslope.races import Race
 from downslope.scene import Scene
 from downslope.scoreboard import goal_sentence
-from downslope.ui import visit, widgets
+from downslope.ui import forms
+
+USUAL_STEPS = 80
 
 
-def banner(race: Race) -> None:
-    scene = race.scene
+def banner(scene: Scene) -> Markup:
     assert scene.challenge
-    terms = _("Challenge {code}: arrive within {steps} steps.").format(code=code_of(scene), steps=scene.challenge.steps)
-    st.html(f'<p class="ds-caption"><b>{escape(terms)}</b> {escape(goal_sentence(scene))}</p>')
-    widgets.action(_("Leave the challenge"), "leave", lambda s: s.but(challenge=None), type="tertiary")
+    terms = _("Challenge {code}: arrive within {steps} steps.").format(
+        code=code_of(scene), steps=scene.challenge.steps
+    )
+    leave = forms.button(_("Leave the challenge"), edit("challenge"), class_="ds-quiet")
+    words = forms.caption(tag("b", terms), " ", goal_sentence(scene))
+    return tag("div", words, leave, class_="ds-pills")
 
 
-def result(race: Race) -> None:
+def result(race: Race) -> Markup:
     assert race.scene.challenge
     is_solved, sentence = verdict(race)
     mark, kind = ("✓", "ds-right") if is_solved else ("✗", "ds-wrong")
-    st.html(f'<p class="ds-verdict {kind}" role="status">{mark} {escape(sentence)}</p>', width="content")
-    widgets.caption(race.scene.challenge.note)
+    judged = tag("p", f"{mark} {sentence}", class_=f"ds-verdict {kind}", role="status")
+    return tag("div", judged, forms.caption(race.scene.challenge.note), class_="ds-result")
 
 
-def editor(scene: Scene) -> None:
-    widgets.caption(_("Students start from this scene. Their answers must show the same code as your link."))
-    with st.form("challenge", border=False):
-        steps = st.number_input(_("Arrive within this many steps"), 1, scene.steps, min(80, scene.steps))
-        titles = {name: _(title) for name, title in CONTROLS.items()}
-        controls = st.pills(_("Controls that stay open"), list(titles), selection_mode="multi", default=["lr"],
-                            format_func=titles.__getitem__)  # fmt: skip
-        note = st.text_input(_("A note for the students"), max_chars=300)
-        if st.form_submit_button(_("Start the challenge"), type="primary"):
-            terms = {"steps": steps, "open": controls, "note": note}
-            visit.get().attempt(visit.PAGE, lambda s: s.but(challenge=terms))
-            st.rerun()
+def editor(controls: forms.Controls) -> Markup:
+    most = controls.document.scene.steps
+    steps = tag("input", type="number", name="steps", value=min(USUAL_STEPS, most), min=1, max=most)
+    ticks = [
+        tag(
+            "label",
+            tag("input", type="checkbox", name="open", value=name, checked=name == "lr"),
+            _(title),
+            class_="ds-switch",
+        )
+        for name, title in CONTROLS.items()
+    ]
+    advice = _(
+        "Students start from this scene. Their answers must show the same code as your link."
+    )
+    return tag(
+        "form",
+        forms.caption(advice),
+        tag("label", _("Arrive within this many steps"), steps),
+        tag("fieldset", tag("legend", _("Controls that stay open")), ticks),
+        tag("label", _("A note for the students"), tag("input", name="note", maxlength=300)),
+        controls.notice("challenge"),
+        tag("button", _("Start the challenge"), class_="ds-main"),
+        data_edit=edit("challenge"),
+    )

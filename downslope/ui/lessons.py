@@ -1,146 +1,106 @@
-"""One part of a lesson: a question, a prediction, the live scene, an explanation, and what to try next."""
+"""One part of a lesson: a question, a prediction, the live scene, and then an explanation."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 
 import streamlit as st
+from markupsafe import Markup
 
-from downslope.course import Course, Lesson, Part, course
-from downslope.errors import SceneError, look_up
+from downslope.errors import SceneError
 from downslope.figures import theory
 from downslope.i18n import _
-from downslope.scene import to_parameter
-from downslope.ui import compare, presenter, sheets, stage, visit, widgets
+from downslope.player.markup import edit, tag
+from downslope.player.prose import inline_markdown
+from downslope.ui import compare, forms, presenter, sheets, stage
+from downslope.ui.inbox import Visit
+from downslope.ui.state.places import Location, Place, with_lesson_scene
 
 _FIGURES = {"random-hessians": theory.random_hessians, "powers": theory.powers}
 
 
-@dataclass(frozen=True)
-class Place:
-    name: str
-    lesson: Lesson
-    number: int  # of the part, from 1
-
-    @property
-    def part(self) -> Part:
-        return self.lesson.parts[self.number - 1]
-
-    @property
-    def key(self) -> str:
-        return f"{self.name}-{self.number}"
-
-    @property
-    def prediction(self) -> int | None:
-        """The choice committed to, from 1. It is 0 where a presenter has shown the answer."""
-        prediction: int | None = st.session_state.setdefault("predictions", {}).get(self.key)
-        return prediction
-
-    def predict(self, choice: int | None) -> None:
-        st.session_state["predictions"][self.key] = choice
-
-    def go(self) -> None:
-        st.query_params.update(lesson=self.name, part=str(self.number))
+def navigation(visit: Visit, location: Location) -> None:
+    here, firsts = location.here, [place for place in location.places if place.number == 1]
+    titles = {
+        place.name: f"{number}. {place.lesson.title.shown()}"
+        for number, place in enumerate(firsts, start=1)
+    }
+    turners = [
+        forms.button(label, edit("turn", value=side), disabled=not location.neighbour(side))
+        for label, side in ((_("Previous"), -1), (_("Next"), 1))
+    ]
+    count = _("Part {number} of {count}").format(number=here.number, count=len(here.lesson.parts))
+    menu = forms.select(_("Lesson"), titles, here.name, edit("lesson"))
+    forms.show(visit, "lesson-bar", menu, turners, forms.caption(count), presenter.entrance())
 
 
-def locate() -> tuple[list[Place], Place]:
-    """Every part of the course in order, and the one that the address names."""
-    found = course()
-    places = [Place(name, lesson, n + 1) for name, lesson in found.lessons.items() for n in range(len(lesson.parts))]
-    try:
-        here = _named(found, places)
-    except SceneError as error:
-        found.problems.append(error)
-        here = places[0]
-    with st.container():
-        for problem in found.problems:
-            widgets.notice(str(problem))
-    return places, here
-
-
-def _named(found: Course, places: list[Place]) -> Place:
-    name = look_up(st.query_params.get("lesson", places[0].name), found.lessons)
-    parts = {str(place.number): place for place in places if place.name == name}
-    return parts[look_up(st.query_params.get("part", "1"), parts)]
-
-
-def navigation(places: list[Place], here: Place) -> None:
-    firsts = {place.name: place for place in places if place.number == 1}
-    titles = {name: f"{n}. {place.lesson.title.shown()}" for n, (name, place) in enumerate(firsts.items(), start=1)}
-    st.session_state["lesson"] = here.name
-    st.selectbox(_("Lesson"), list(titles), format_func=titles.__getitem__, key="lesson", label_visibility="collapsed",
-                 on_change=lambda: firsts[st.session_state["lesson"]].go(), width=330)  # fmt: skip
-    before, after = _neighbours(places, here)
-    presenter.turners(before, after)
-    widgets.caption(_("Part {number} of {count}").format(number=here.number, count=len(here.lesson.parts)))
-    presenter.switch()
-
-
-def slide_controls(places: list[Place], here: Place) -> None:
+def slide(visit: Visit, here: Place) -> None:
     """For a clicker: each part is two slides, the question and then the answer."""
-    before, after = _neighbours(places, here)
-    if here.prediction is None:
-        presenter.turners(before, lambda: here.predict(0))
-    else:
-        presenter.turners(lambda: here.predict(None), after)
-    presenter.switch()
-
-
-def _neighbours(places: list[Place], here: Place) -> list[Callable[[], None] | None]:
-    """What goes to the part before, and to the part after."""
-    index = [place.key for place in places].index(here.key)
-    return [places[other].go if 0 <= other < len(places) else None for other in (index - 1, index + 1)]
-
-
-def slide_text(here: Place) -> None:
+    is_revealed = here.key in visit.tab.predictions
     choices = [
-        f"**✓ {number}. {text}**"
-        if here.prediction is not None and number == here.part.answer
-        else f"({number}) {text}"
+        tag("b", f"✓ {number}. ", inline_markdown(text))
+        if is_revealed and number == here.part.answer
+        else tag("span", f"({number}) ", inline_markdown(text))
         for number, text in enumerate(here.part.choices.shown(), start=1)
     ]
-    st.markdown(f"**{here.part.question.shown()}**  \n" + " &emsp; ".join(choices))
+    question = tag("p", tag("b", inline_markdown(here.part.question.shown())))
+    words = tag("div", question, tag("p", choices, class_="ds-choices"), class_="ds-slide-text")
+    forms.show(visit, "presenting", words, presenter.slide_controls())
 
 
-def text(here: Place) -> None:
-    part, choices = here.part, dict(enumerate(here.part.choices.shown(), start=1))
+def text(visit: Visit, here: Place) -> None:
+    part, prediction = here.part, visit.tab.predictions.get(here.key)
+    choices = dict(enumerate(part.choices.shown(), start=1))
     st.markdown(f"**{part.question.shown()}**")
-    if here.prediction is None:
-        chosen = st.radio(_("Your prediction"), list(choices), None, choices.__getitem__, key=f"choice-{here.key}")
-        st.button(
-            _("Commit, and watch"), type="primary", disabled=chosen is None, on_click=here.predict, args=(chosen,)
-        )
+    if prediction is None:
+        forms.show(visit, "prediction", _quiz(here))
         return
-    if here.prediction == part.answer:
+    if prediction == part.answer:
         st.success(_("✓ Right: {answer}").format(answer=choices[part.answer]))
     else:
-        guess = _("You said: {guess}.").format(guess=choices[here.prediction]) if here.prediction in choices else ""
-        st.info(f"{guess} " + _("The answer: {answer}.").format(answer=choices[part.answer]))
+        said = prediction in choices and _("You said: {guess}.").format(guess=choices[prediction])
+        st.info(f"{said or ''} " + _("The answer: {answer}.").format(answer=choices[part.answer]))
     st.markdown(part.explanation.shown())
-    with st.container(border=True, gap="xsmall"):
-        st.markdown(f"**{_('Try next')}**  \n{part.suggestion.shown()}")
-        try:
-            page = "pages/network.py" if part.try_scene.surface.is_network else "pages/race.py"
-            link = {"scene": to_parameter(part.try_scene)}
-            st.page_link(page, label=_("Open in the race"), icon=":material/play_circle:", query_params=link)
-        except SceneError as error:
-            widgets.notice(str(error))
-
-
-def picture(here: Place) -> None:
-    """Until the learner has committed, it shows the ground and the start, and nothing of the result."""
-    part, state, is_revealed = here.part, visit.get(), here.prediction is not None
     try:
-        if st.session_state.get("on-desk") != (here.key, is_revealed, part.scene):
-            state.open(part.scene)
-            st.session_state["on-desk"] = here.key, is_revealed, part.scene
+        link = forms.scene_link(visit, _("Open in the race"), part.try_scene)
     except SceneError as error:
-        widgets.notice(str(error))
+        link = forms.alert(str(error))
+    suggestion = tag("p", inline_markdown(part.suggestion.shown()))
+    card = tag("div", tag("b", _("Try next")), suggestion, link, class_="ds-card")
+    forms.show(visit, "try-next", card)
+
+
+def picture(visit: Visit, here: Place) -> None:
+    """Until the learner has committed, it shows nothing of the result."""
+    part, is_revealed = here.part, here.key in visit.tab.predictions
+    try:
+        visit = replace(visit, tab=with_lesson_scene(visit.tab))
+    except SceneError as error:
+        st.html(forms.alert(str(error)))
         return
-    race = visit.current_race(network=part.scene.surface.is_network, follows_address=False)
-    widgets.page_problem()
-    if not is_revealed or part.show == "race":
-        stage.show(race, concealed=not is_revealed)
-    elif part.show == "compare":
-        compare.show(race)
+    if is_revealed and part.show == "compare":
+        compare.show(visit)
+    elif is_revealed and part.show in _FIGURES:
+        sheets.mount(visit, [sheets.Sheet(_FIGURES[part.show], part.explanation.shown())])
     else:
-        sheets.mount([sheets.Sheet(_FIGURES[part.show], part.explanation.shown())])
+        stage.show_notices(visit)
+        if race := stage.run(visit):
+            stage.show(visit, race, concealed=not is_revealed)
+
+
+def _quiz(here: Place) -> Markup:
+    options = [
+        tag(
+            "label",
+            tag("input", type="radio", name="choice", value=number, required=True),
+            tag("span", inline_markdown(choice)),
+            class_="ds-switch",
+        )
+        for number, choice in enumerate(here.part.choices.shown(), start=1)
+    ]
+    return tag(
+        "form",
+        tag("input", type="hidden", name="part", value=here.key),
+        tag("fieldset", tag("legend", _("Your prediction")), options),
+        tag("button", _("Commit, and watch"), class_="ds-main"),
+        data_edit=edit("predict"),
+        data_key=here.key,
+    )

@@ -1,33 +1,25 @@
 """The presenter view: the picture alone, large, with next and previous on a clicker's keys."""
 
-from collections.abc import Callable
-
-import streamlit as st
+from markupsafe import Markup
 
 from downslope.i18n import _
+from downslope.player.markup import edit, tag
+from downslope.ui import forms
 
 
-def is_on() -> bool:
-    return "present" in st.query_params
+def entrance() -> Markup:
+    return forms.button(_("Present"), edit("present", value=True))
 
 
-def switch() -> None:
-    """The button that enters it, or leaves it."""
-    if is_on():
-        st.button(_("Exit"), on_click=_leave, shortcut="Esc", type="tertiary")
-    else:
-        st.button(_("Present"), on_click=lambda: st.query_params.update(present="1"), icon=":material/present_to_all:")
-
-
-def _leave() -> None:
-    st.query_params.pop("present", None)
-
-
-def turners(previous: Callable[[], None] | None, following: Callable[[], None] | None) -> None:
-    """Clickers send Page Up and Page Down. Outside the presenter view those keys still scroll."""
-    for key, label, turn, shortcut in (
-        ("previous", _("Previous"), previous, "PageUp"),
-        ("next", _("Next"), following, "PageDown"),
-    ):
-        st.button(label, key=key, on_click=turn, disabled=turn is None, shortcut=shortcut if is_on() else None,
-                  type="tertiary" if is_on() else "secondary")  # fmt: skip
+def slide_controls() -> Markup:
+    """Clickers send Page Up and Page Down."""
+    keys = [
+        (_("Previous"), edit("turn", value=-1), "PageUp"),
+        (_("Next"), edit("turn", value=1), "PageDown"),
+        (_("Exit"), edit("present", value=False), "Escape"),
+    ]
+    buttons = [
+        forms.button(label, does, aria_keyshortcuts=key, class_="ds-quiet")
+        for label, does, key in keys
+    ]
+    return tag("div", buttons, class_="ds-slide-controls")

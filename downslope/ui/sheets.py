@@ -1,14 +1,15 @@
 """Still figures side by side, which follow the theme and can be clicked."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 import streamlit as st
 
 from downslope.figures.theme import THEMES, Figure, Theme
-from downslope.scene import Scene
-from downslope.ui import component, visit
+from downslope.optimizers import Array
+from downslope.player.wire import to_bytes
+from downslope.ui import component
+from downslope.ui.inbox import Visit
 
 
 @dataclass(frozen=True)
@@ -17,20 +18,22 @@ class Sheet:
     description: str  # for those who cannot see it
     heading: str = ""  # HTML
     legend: str = ""  # HTML
+    # A click races the nearest cell. For x and then y: the path in the scene, and the cells' values.
+    cells: Mapping[str, Array] = field(default_factory=dict)
+    runner: str | None = None  # whose settings those are
 
 
-def mount(sheets: list[Sheet], race_at: Callable[[int, float, float], Scene] | None = None) -> None:
-    """`race_at` gives the scene to open for a click on a sheet at (x, y)."""
-
-    def clicked(message: dict[str, Any]) -> None:
-        if race_at:
-            visit.get().attempt(visit.PAGE, lambda _scene: race_at(message["index"], *message["at"]), anew=True)
-            visit.get().wants_player = visit.PAGE not in visit.get().problems
-
-    data = [
-        {"figures": {theme.name: each.draw(theme) for theme in THEMES}, "description": each.description,
-         "heading": each.heading, "legend": each.legend, "clickable": race_at is not None}
-        for each in sheets
-    ]  # fmt: skip
+def mount(visit: Visit, sheets: list[Sheet]) -> None:
+    drawn = [
+        {
+            "figures": {theme.name: sheet.draw(theme) for theme in THEMES},
+            "description": sheet.description,
+            "heading": sheet.heading,
+            "legend": sheet.legend,
+            "cells": [{"path": path, "values": values} for path, values in sheet.cells.items()],
+            "runner": sheet.runner,
+        }
+        for sheet in sheets
+    ]
     with st.container(key="sheets"):
-        component.mount("maps", "maps", data, clicked)
+        component.mount("maps", "maps", to_bytes({"page": visit.page, "sheets": drawn}))

@@ -1,19 +1,34 @@
-"""What surrounds every page: settings, styles, language and navigation."""
+"""What surrounds every page: settings, styles, the user's edits, language and navigation."""
 
 import sys
 from contextvars import ContextVar
 from pathlib import Path
 
 import streamlit as st
+from markupsafe import Markup
 
 from downslope.budget import serving
-from downslope.i18n import LANGUAGES, _, language, use_language
+from downslope.i18n import LANGUAGES, N_, _, language, use_language
 from downslope.player import STATIC
+from downslope.player.markup import edit, tag
+from downslope.ui import forms, inbox
+from downslope.ui.inbox import Visit
+from downslope.ui.state.tab import Page
 
+PAGES: dict[Page, str] = {
+    "race": N_("Race"),
+    "compare": N_("Compare"),
+    "network": N_("Network"),
+    "lessons": N_("Lessons"),
+    "reference": N_("Reference"),
+}
 _HERE = Path(__file__).parent
-_STYLES = "".join(path.read_text(encoding="utf-8") for path in (STATIC / "player.css", _HERE / "page.css"))
+_STYLE_SHEETS = (STATIC / "player.css", _HERE / "page.css", _HERE / "forms.css")
+_STYLES = "".join(path.read_text(encoding="utf-8") for path in _STYLE_SHEETS)
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
-_is_running: ContextVar[bool] = ContextVar("is_running", default=False)
+_UNDO_ICON = "M9 6l-5 5 5 5M4 11h11a4 4 0 0 1 0 8h-3"
+_REDO_ICON = "M15 6l5 5-5 5M20 11H9a4 4 0 0 0 0 8h3"
+_visit: ContextVar[Visit | None] = ContextVar("visit", default=None)
 
 # Visitors are threads, and each reply changes hands a few hundred times. Beside one visitor's long
 # computation, Python's usual 5 ms for each would add up to seconds.
@@ -23,38 +38,71 @@ sys.setswitchinterval(0.0002)
 def run() -> None:
     st.set_page_config(page_title="Downslope", page_icon=_LOGO, layout="wide")
     st.html(f"<style>{_STYLES}</style>")
-    if "lang" in st.query_params:
-        st.session_state["language"] = st.query_params["lang"]
-    use_language(st.session_state.get("language", st.context.locale))
-    pages = [
-        st.Page("pages/race.py", title=_("Race"), url_path="home", default=True),
-        st.Page("pages/race.py", title=_("Race"), url_path="race", visibility="hidden"),
-        st.Page("pages/compare.py", title=_("Compare")),
-        st.Page("pages/network.py", title=_("Network")),
-        st.Page("pages/lessons.py", title=_("Lessons")),
-        st.Page("pages/reference.py", title=_("Reference")),
-    ]
-    page = st.navigation(pages, position="hidden" if st.context.is_embedded else "top")
-    if not st.context.is_embedded:
-        st.logo(str(_HERE / "wordmark.svg"))
-        other = next(code for code in LANGUAGES if code != language())
-        st.button(
-            LANGUAGES[other], key="other-language", type="tertiary", on_click=lambda: st.query_params.update(lang=other)
-        )
-    token = _is_running.set(True)
-    try:
-        with serving():
-            page.run()
-    finally:
-        _is_running.reset(token)
+    scripts = [st.Page(f"pages/{page}.py", url_path=page) for page in PAGES]
+    home = st.Page("pages/race.py", url_path="home", default=True)
+    script = st.navigation([home, *scripts], position="hidden")
+    page: Page = next((page for page in PAGES if page == script.url_path), "race")
+
+    with serving():
+        use_language(st.context.locale)
+        visit = inbox.receive(page)
+        use_language(visit.tab.language or st.context.locale)
+        inbox.send_receipt(visit)
+        if not st.context.is_embedded:
+            forms.show(visit, "top-bar", _top_bar(visit))
+        token = _visit.set(visit)
+        try:
+            script.run()
+        finally:
+            _visit.reset(token)
 
 
-def enter(desk: str = "own") -> None:
-    """Every page calls this first. A server that has just started runs a linked page without `app.py`.
-
-    Each desk has a scene of its own, so that a lesson does not overwrite the visitor's race.
-    """
-    if not _is_running.get():
+def enter() -> Visit:
+    """Every page calls this first. A server that has just started runs a page without `app.py`."""
+    if (visit := _visit.get()) is None:
         run()
         st.stop()
-    st.session_state["desk"] = desk
+    return visit
+
+
+def _top_bar(visit: Visit) -> Markup:
+    links = [
+        tag(
+            "a",
+            _(title),
+            href="./" if page == "race" else page,
+            data_page=page,
+            aria_current="page" if page == visit.page else None,
+        )
+        for page, title in PAGES.items()
+    ]
+    other = next(code for code in LANGUAGES if code != language())
+    return tag(
+        "div",
+        tag("span", Markup(_LOGO), tag("b", "Downslope"), class_="ds-logo"),
+        tag("nav", links),
+        None if visit.page == "reference" else _undo_and_redo(visit),
+        forms.button(LANGUAGES[other], edit("language", value=other), lang=other),
+        class_="ds-top-bar",
+        lang=language(),
+    )
+
+
+def _undo_and_redo(visit: Visit) -> list[Markup]:
+    """Never disabled: an edit may be on its way that there is something to undo."""
+    document = visit.document
+    actions = [
+        ("undo", _("Undo"), "Control+z", document.undo, _UNDO_ICON),
+        ("redo", _("Redo"), "Control+Shift+z Control+y", document.redo, _REDO_ICON),
+    ]
+    return [
+        forms.button(
+            tag("svg", tag("path", d=icon), viewBox="0 0 24 24", aria_hidden="true"),
+            edit(do),
+            aria_label=label,
+            title=f"{label} ({keys.split()[0].replace('Control', 'Ctrl').title()})",
+            aria_keyshortcuts=keys,
+            class_=None if history else "ds-idle",
+        )
+        for do, label, keys, history, icon in actions
+    ]

@@ -1,75 +1,90 @@
-"""Shows a race, and acts on what the player reports."""
-
-from typing import Any
+"""Runs a page's scene, and shows it in the player."""
 
 import streamlit as st
+from markupsafe import Markup
 
 from downslope.budget import OverBudget
 from downslope.challenges import is_open
+from downslope.engine import Outcome
 from downslope.figures.animation import animated_figure
 from downslope.figures.theme import DARK, LIGHT
 from downslope.i18n import _
 from downslope.network.show import network_show
+from downslope.player.markup import edit
 from downslope.player.show import Show, race_board, race_show, without_result
-from downslope.races import Race
-from downslope.scene import Scene
-from downslope.ui import component, visit, widgets
+from downslope.player.wire import to_bytes
+from downslope.races import Race, race
+from downslope.ui import component, forms
+from downslope.ui.inbox import Visit
 from downslope.ui.progress import with_progress
 
 PLOTLY_CONFIG = {"displaylogo": False, "showSendToCloud": False}
 
 
-def show(race: Race, panel: str | None = None, concealed: bool = False) -> None:
-    """`panel` is the one that is open beside it."""
-    state, scene = visit.get(), race.scene
-    inspected = state.picked if panel == "step" or scene.view.anatomy is not None else None
+def show_notices(visit: Visit, shown_elsewhere: str = "") -> None:
+    notices = forms.Controls(visit.document).page_notices(shown_elsewhere)
+    forms.show(visit, "notices", notices)
+
+
+def run(visit: Visit) -> Race | None:
+    scene, status = visit.document.scene, st.empty()
     try:
-        with with_progress(st.empty(), _("Drawing…")):
-            if scene.view.animation == "plotly" and not concealed:
-                _plain_animation(race)
-                return
-            data = (
-                network_show(race)
-                if scene.surface.is_network
-                else race_show(scene, race.traces, inspected, state.playhead)
-            )
+        with with_progress(status, _("Training…") if scene.surface.is_network else _("Racing…")):
+            return race(scene)
     except OverBudget as error:
-        widgets.notice(str(error))
+        status.html(forms.alert(str(error)))
+        return None
+
+
+def show(visit: Visit, race: Race, panel: str | None = None, concealed: bool = False) -> None:
+    """`panel` is the one that is open beside it."""
+    document, scene, status = visit.document, race.scene, st.empty()
+    is_inspected = panel == "step" or scene.view.anatomy is not None
+    try:
+        with with_progress(status, _("Drawing…")):
+            if scene.view.animation == "plotly" and not concealed:
+                _plain_animation(visit, race)
+                return
+            if scene.surface.is_network:
+                data = network_show(race)
+            else:
+                inspected = document.picked if is_inspected else None
+                data = race_show(scene, race.traces, inspected, document.playhead)
+    except OverBudget as error:
+        status.html(forms.alert(str(error)))
         return
-    mount(without_result(data, scene) if concealed else data, state.picked if panel in ("runners", "step") else None)
+    data["board"] = _board(race)
+    picked = document.picked if panel in ("runners", "step") else None
+    mount(visit, without_result(data, scene) if concealed else data, picked)
 
 
-def mount(data: Show, picked: int | None = None) -> None:
-    state = visit.get()
-    from_here = {"epoch": state.epoch, "ack": state.ack, "picked": picked}
-    from_here["isStartFixed"] = not (data["steps"] and is_open(state.scene, "start"))
-    component.mount("mount", "player", data | from_here, _act_on)
+def mount(visit: Visit, data: Show, picked: int | None = None) -> None:
+    document = visit.document
+    from_app = {
+        "page": visit.page,
+        "applied": visit.tab.applied,
+        "opening": document.opening,
+        "surface": document.surface_digest,
+        "picked": picked,
+        "isStartFixed": not (data["steps"] and is_open(document.scene, "start")),
+    }
+    component.mount("player", "player", to_bytes(data | from_app))
 
 
-def _plain_animation(race: Race) -> None:
+def _board(race: Race) -> Markup:
+    """With a way out for each runner that blows up. In a challenge, finding that is the task."""
+    offers = {
+        place: forms.button(
+            _("Use a rate that works"), edit("working-rate", runner=runner.shape), class_="ds-offer"
+        )
+        for place, (runner, trace) in enumerate(zip(race.scene.runners, race.traces, strict=True))
+        if trace.outcome in (Outcome.DIVERGED, Outcome.UNDEFINED)
+        if runner.has_rate and not race.scene.challenge
+    }
+    return race_board(race.scene, race.traces, offers)
+
+
+def _plain_animation(visit: Visit, race: Race) -> None:
     figure = animated_figure(*race.drawn(), DARK if st.context.theme.type == "dark" else LIGHT)
     st.plotly_chart(figure, theme=None, height=540, config=PLOTLY_CONFIG)
-    st.html(race_board(race.scene, race.traces))
-
-
-def _act_on(message: dict[str, Any]) -> None:
-    state, change = visit.get(), message["change"]
-    state.ack = message["id"]
-    if message["epoch"] != state.epoch:
-        return  # meant for a scene that has since been replaced
-    view = {name: change[name] for name in ("mode", "zoom", "camera", "speed") if name in change}
-
-    def changed(scene: Scene) -> Scene:
-        if "start" in change:
-            x, y = change["start"]
-            scene = scene.but(start=(x, y if scene.terrain.dimension == 2 else 0.0))
-        return scene.with_view(**view)
-
-    if "pick" in change:
-        state.picked = max(int(change["pick"]), 0)
-        if st.session_state.get("panel-choice") != "step":
-            st.session_state["panel-choice"] = "runners"
-    state.playhead = max(int(change.get("playhead", state.playhead)), 0)
-    if view or "start" in change:
-        state.attempt(visit.PAGE, changed)
-        state.holds_address |= bool(change.get("dragging"))
+    forms.show(visit, "plain-board", _board(race))

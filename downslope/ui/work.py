@@ -7,19 +7,27 @@ import streamlit as st
 
 from downslope.budget import OverBudget
 from downslope.i18n import _
-from downslope.ui import widgets
+from downslope.ui import forms
 from downslope.ui.progress import with_progress
 
 Result = TypeVar("Result")
 
 
 def coarse_to_fine(
-    what: Hashable, sizes: Sequence[int], compute: Callable[[int], Result], paint: Callable[[Result], None]
+    what: Hashable,
+    sizes: Sequence[int],
+    compute: Callable[[int], Result],
+    paint: Callable[[Result], None],
 ) -> None:
     """Paint the finest result so far, work out the next, and run the page again to paint that."""
     progress = st.session_state.get("refining")
     if progress is None or progress["what"] != (what, sizes):
-        progress = st.session_state["refining"] = {"what": (what, sizes), "done": 0, "result": None, "refused": None}
+        progress = st.session_state["refining"] = {
+            "what": (what, sizes),
+            "done": 0,
+            "result": None,
+            "refused": None,
+        }
     status = st.container(key="status", height=44, border=False).empty()
     if progress["done"]:
         paint(progress["result"])
@@ -33,7 +41,9 @@ def coarse_to_fine(
         st.rerun()
     with status:
         if progress["refused"] and progress["done"]:
-            sentence = _("This has a resolution of {size}: a finer one would take longer than the server allows.")
-            widgets.caption(sentence.format(size=sizes[progress["done"] - 1]))
+            sentence = _(
+                "This has a resolution of {size}: a finer one would take longer than the server allows."
+            )
+            st.html(forms.caption(sentence.format(size=sizes[progress["done"] - 1])))
         elif progress["refused"]:
-            widgets.notice(str(progress["refused"]))
+            st.html(forms.alert(str(progress["refused"])))

@@ -1,5 +1,6 @@
 """Starts the app and drives it in Chromium. The benchmarks use this too."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -17,7 +18,15 @@ from downslope.scene import from_link, to_link
 ROOT = Path(__file__).parents[2]
 STREAMLIT = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
 PLAYER = "document.querySelector('[data-testid=player]')"
-expect.set_options(timeout=30_000)
+IS_SETTLED = f"""() => {{
+    const outbox = document.querySelector("[data-test-script-state=notRunning]")?.outbox;
+    const player = {PLAYER}?.player;
+    const forms = [...document.querySelectorAll(".ds-form")];
+    const isDrawn = player?.show.applied === outbox?.last && player?.stage.trails?.show === player?.show;
+    return outbox?.isIdle && (!player || isDrawn) && forms.every((form) => form.dataset.applied == outbox.last);
+}}"""
+PATIENCE = float(os.environ.get("TEST_PATIENCE", 30))  # seconds
+expect.set_options(timeout=1000 * PATIENCE)
 
 
 def free_port():
@@ -49,7 +58,7 @@ def answers(address):
 
 
 def wait_until(condition, what, pause=time.sleep):
-    deadline = time.monotonic() + 30
+    deadline = time.monotonic() + PATIENCE
     while not condition():
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         pause(0.05)
@@ -71,7 +80,7 @@ class App:
     def __init__(self, browser, address, **options):
         self.context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, "locale": "en-US", **options})
         self.page, self.address = self.context.new_page(), address
-        self.page.set_default_timeout(30_000)
+        self.page.set_default_timeout(1000 * PATIENCE)
         self.player = self.page.get_by_test_id("player")
         self.errors, self.requests = [], []
         self.page.on("pageerror", lambda error: self.errors.append(error))
@@ -84,7 +93,7 @@ class App:
     def wait_for_player(self):
         self.page.wait_for_selector("[data-testid=player][data-shown], [data-testid=stException]")
         assert self.player.count(), "the page raised an exception"
-        return self
+        return self.settle() if self.js("Boolean(player.outbox)") else self
 
     @property
     def step(self):
@@ -102,27 +111,29 @@ class App:
         wait_until(condition, "the page", lambda seconds: self.page.wait_for_timeout(1000 * seconds))
 
     def settle(self):
-        """Until Python has finished, and the player has drawn what it was sent."""
-        self.page.wait_for_selector("[data-test-script-state=notRunning]")
-        self.until(lambda: self.js("player.outbox.isIdle && player.stage.trails?.show === player.show"))
+        """Until Python has applied every edit, and the player has drawn the result."""
+        self.page.wait_for_function(IS_SETTLED)
+        return self
 
     def seek(self, step):
         self.player.locator(".ds-scrubber").fill(str(step))
         self.until(lambda: self.step == step)
 
     def panel(self, title):
-        self.page.locator(".st-key-panel-choice").get_by_text(title, exact=True).click()
-        self.page.wait_for_selector(".st-key-panel")
+        self.page.locator(".st-key-toolbar .ds-segments").get_by_text(title, exact=True).click()
+        self.page.wait_for_selector(".st-key-panel .ds-form")
+        return self.settle()
 
-    def type(self, key, text):
-        box = self.page.locator(f".st-key-{key} input")
-        box.fill(text)
-        box.press("Enter")
+    def box(self, path):
+        return self.page.locator(f'.ds-form [name="{path}"]')
 
-    def choose(self, key, option):
-        self.page.locator(f".st-key-{key} input").click()
-        self.page.keyboard.type(option)
-        self.page.get_by_role("option", name=option).first.click()
+    def type(self, path, text):
+        self.box(path).fill(text)
+        self.box(path).press("Enter")
+
+    def press(self, name, role="button"):
+        """As long as a finger on a real mouse."""
+        self.page.get_by_role(role, name=name, exact=True).click(delay=100)
 
     def spot(self, across, down):
         """A point of the picture, by shares of the plotted area."""

@@ -55,7 +55,7 @@ def test_the_loss_chart_draws_its_lines_where_plotlys_axes_say(app):
 def test_the_fitted_line_runs_through_noiseless_data_also_after_plotting_again(app):
     app.open({"surface": {"name": "linear-regression", "noise": 0, "samples": 10}, "runners": ["newton"]}).seek(5)
     shown = app.player.get_attribute("data-shown")
-    app.js("player.charts.refresh()")
+    app.page.set_viewport_size({"width": 1300, "height": 768})
     app.until(lambda: app.player.get_attribute("data-shown") != shown)
     inked = app.js("""[...player.inset.plot.querySelectorAll(".point")].map((point) => {
         const [dot, canvas] = [point, player.inset.canvas].map((each) => each.getBoundingClientRect());

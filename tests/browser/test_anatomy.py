@@ -25,10 +25,10 @@ def test_arrows_and_numbers_follow_the_keyboard(app):
 def test_every_reference_entry_renders_and_links_to_its_race(app):
     app.page.goto(app.address + "reference")
     for kind in [kind for family in by_family().values() for kind in family][1:]:
-        app.page.locator("[class*=st-key-family]").get_by_text(kind.title, exact=True).click()
+        app.page.locator(".st-key-methods").get_by_role("button", name=kind.title, exact=True).click()
         expect(app.page.get_by_text(kind.idea)).to_be_visible()
         app.page.wait_for_selector("[data-test-script-state=notRunning]")
         assert app.page.locator(".katex-error, [data-testid=stException]").count() == 0
     app.page.get_by_text("Where it fails").click()
-    app.wait_for_player()
+    app.wait_for_player().until(lambda: "scene=" in app.page.url)
     assert OPTIMIZERS[app.scene.runners[0].optimizer] is kind

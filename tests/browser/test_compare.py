@@ -26,7 +26,8 @@ def test_tuning_undoing_and_changing_tools_midway(app):
     app.settle()
     app.page.mouse.click(*app.spot(0.3, 0.3))
     expect(app.page.locator(".st-key-panel")).to_contain_text("The race has changed")
-    app.page.get_by_text("Undo", exact=True).click()
+    app.press("Undo")
+    app.press("Undo")
     app.until(lambda: app.scene.runners == preset("bowl").runners)
 
     app.page.get_by_role("link", name="Compare").click()

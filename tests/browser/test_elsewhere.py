@@ -33,7 +33,6 @@ def test_the_saved_page_plays_from_disk_also_inside_a_notebook(visitor, tmp_path
 
 def test_sharing_exporting_and_embedding(app):
     app.open(preset("cliff").but(steps=10)).panel("Share")
-    app.page.get_by_text("Save a picture").click()
     app.page.get_by_text("Make the file").click()
     with app.page.expect_download() as download:
         app.page.get_by_text("Download downslope-race.gif").click()
@@ -74,22 +73,17 @@ def test_behind_nginx_another_replica_or_a_restart_loses_nothing(visitor, tmp_pa
 
         def change(field, value):
             nonlocal expected
-            app.page.wait_for_selector("[data-test-connection-state=CONNECTED][data-test-script-state=notRunning]")
-            app.type(f"runner-0-{field}", str(value))
+            app.type(f"runner.{field}", str(value))
             expected = expected.with_runner(0, **{field: value})
             app.until(lambda: app.scene == expected)
 
-        def stop(port):
-            epoch = app.js("player.show.epoch")
-            replicas.pop(port).kill()
-            return lambda: app.js("player.show.epoch") != epoch
-
         change("lr", 0.3)
         (sticky,) = {int(line.split(":")[1]) for line in (tmp_path / "access").read_text().split()}
-        app.until(stop(sticky))  # the other replica takes over
-        assert app.scene == expected
-        has_come_back = stop(*replicas)
+        replicas.pop(sticky).kill()
+        change("lr", 0.25)  # the other replica takes over
+        replicas.popitem()[1].kill()
         stack.enter_context(serving(port=sticky, base="downslope"))
-        app.until(has_come_back)
-        assert app.js("player.show.runners[0].x[1]") == downslope.race(expected).traces[0].points[1, 0]
         change("lr", 0.2)
+        assert (
+            app.wait_for_player().js("player.show.runners[0].x[1]") == downslope.race(expected).traces[0].points[1, 0]
+        )

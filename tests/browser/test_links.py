@@ -18,7 +18,7 @@ def test_a_link_as_the_first_request_to_a_cold_server(visitor, path):
         assert app.js("[...player.show.runners[0].x]") == downslope.race(scene).traces[0].points[:, 0].tolist()
         assert app.scene == scene
         assert app.page.get_by_role("dialog").count() == 0
-        expect(app.page.get_by_test_id("stHeader")).to_contain_text("Reference")
+        expect(app.page.get_by_role("navigation")).to_contain_text("Reference")
 
 
 def test_a_broken_link_is_explained_and_left_in_the_address_bar(app):
@@ -36,10 +36,12 @@ def test_labels_stay_text_everywhere(app):
     app.open(preset("cliff").with_runner(0, label=labels[0]).with_runner(1, label=labels[1]))
     for label in labels:
         app.page.get_by_test_id("scoreboard").get_by_text(label, exact=True).click()
-        expect(app.page.locator(".st-key-picked input")).to_have_value(f"{labels.index(label) + 1}. {label}")
-    app.type("runner-1-lr", labels[0])
+        expect(app.page.get_by_label("Runner", exact=True).locator(":checked")).to_have_text(
+            f"{labels.index(label) + 1}. {label}"
+        )
+    app.type("runner.lr", labels[0])
     expect(app.page.get_by_role("alert")).to_contain_text(labels[0])
-    expect(app.page.locator(".st-key-runner-1-lr input")).to_have_value(labels[0])
+    expect(app.box("runner.lr")).to_have_value(labels[0])
     app.panel("View")
     app.page.get_by_text("Plain Plotly frames").click()
     expect(app.page.locator(".legendtext")).to_have_text(labels)
@@ -64,21 +66,21 @@ def test_download_and_upload(app):
     app.until(lambda: app.scene == preset("plateau"))
 
 
-def test_adding_removing_and_going_back(app):
-    app.open("cliff").panel("Runners")
+def test_adding_removing_and_undoing(app):
+    app.open(path="?scene=cliff").panel("Runners")
     app.page.get_by_text("Add an optimizer").click()
-    app.page.locator(".st-key-add-0").get_by_text("Adam").click()
+    app.page.get_by_role("button", name="Adam", exact=True).click()
     app.until(lambda: len(app.scene.runners) == 3)
-    expect(app.page.locator(".st-key-runner-2-eps input")).to_have_value("1e-8")
+    expect(app.box("runner.eps")).to_have_value("1e-8")
     app.page.get_by_text("Update rule").click()
     expect(app.page.locator(".st-key-panel .katex")).to_be_visible()
     app.page.get_by_text("Remove", exact=True).click()
     app.until(lambda: app.scene == preset("cliff"))
-    app.page.go_back()
+    app.press("Undo")
     expect(app.page.get_by_test_id("scoreboard")).to_contain_text("Adam")
     app.panel("Surface")
-    app.choose("surface", "Plateau")
+    app.page.get_by_label("Built-in surface").select_option(label="Plateau")
     app.until(lambda: app.scene.surface.name == "plateau")
     app.settle()
-    app.type("start-0", "−3,5")
+    app.type("start.0", "−3,5")
     app.until(lambda: app.scene.start == (-3.5, 1.5))

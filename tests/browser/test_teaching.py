@@ -20,22 +20,25 @@ def test_a_lesson_hides_the_result_until_a_prediction_and_spares_the_visitors_ra
     board = app.page.get_by_test_id("scoreboard")
     expect(app.page.get_by_text("Your prediction")).to_be_visible()
     expect(board).not_to_contain_text("minimum")
-    app.page.get_by_test_id("stRadio").get_by_text("Momentum").click()
+    app.page.get_by_role("radio", name="Momentum").check()
     app.page.get_by_text("Commit, and watch").click()
     expect(app.page.get_by_text("You said: Momentum. The answer: Adadelta.")).to_be_visible()
     app.until(lambda: app.step > 3)
 
     app.page.get_by_text("Present", exact=True).click()
     expect(app.page.get_by_test_id("stHeader")).to_be_hidden()
-    app.page.keyboard.press("PageDown")
+    app.settle().page.keyboard.press("PageDown")
     expect(app.page.get_by_text("Where does it finish now?")).to_be_visible()
-    assert "lesson=radford&part=2" in app.page.url
+    app.until(lambda: "lesson=radford&part=2" in app.page.url)
     app.page.keyboard.press("PageDown")
     expect(app.page.get_by_text("✓ 2. First")).to_be_visible()
     app.page.keyboard.press("Escape")
     app.page.get_by_role("link", name="Race", exact=True).click()
     expect(board).to_contain_text("Stalled on the flat")
     app.page.get_by_role("link", name="Lessons").click()
+    expect(app.page.get_by_text("Part 2 of 2")).to_be_visible()
+    app.press("Previous")
+    expect(app.page.get_by_text("Part 1 of 2")).to_be_visible()
     app.page.get_by_text("Open in the race").click()
     app.until(lambda: "scene=" in app.page.url and app.scene.goal.radius == 1)
 
@@ -48,8 +51,8 @@ def test_a_challenge_from_teacher_to_student(app):
     app.open(app.page.url).panel("Runners")
     verdict = app.page.locator(".ds-verdict")
     expect(verdict).to_contain_text("Not yet")
-    assert app.page.locator(".st-key-runner-0-momentum, .st-key-add").count() == 0
-    app.type("runner-0-lr", "0.01")
+    assert app.box("runner.momentum").count() == app.page.get_by_text("Add an optimizer").count() == 0
+    app.type("runner.lr", "0.01")
     expect(verdict).to_contain_text("Solved")
     assert not serious_findings(app.page)
 
@@ -84,5 +87,5 @@ def test_a_chinese_phone_with_reduced_motion(visitor):
     app.page.get_by_text("English").tap()
     expect(app.page.get_by_text("Show a QR code")).to_be_attached()
     app.panel("Surface")
-    expect(app.page.locator(".st-key-surface input")).to_have_value("Cliff")
+    expect(app.page.get_by_label("Built-in surface").locator(":checked")).to_have_text("Cliff")
     assert app.scene == moved

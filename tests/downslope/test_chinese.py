@@ -41,10 +41,6 @@ def test_every_lesson_is_in_both_languages():
         assert all(text.en and CHINESE.search(text.zh) for text in (lesson.title, *texts)), name
         for part in lesson.parts:
             assert len(part.choices.en) == len(part.choices.zh), name
-            worded = [
-                each for each in (*part.scene.runners, *part.try_scene.runners) if re.search(r"\b[a-z]{4}", each.label)
-            ]
-            assert {each.label for each in worded} <= set(TRANSLATIONS), name
 
 
 def test_each_visitor_has_a_translator_and_a_link_means_the_same():

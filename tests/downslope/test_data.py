@@ -10,10 +10,10 @@ from scipy import optimize
 import downslope
 from downslope import Scene, SceneError
 from downslope.analyses.swarms import swarms
-from downslope.editing import with_formula, with_surface
 from downslope.engine.minibatches import minibatches
 from downslope.figures.data import gradient_errors
 from downslope.scene import preset
+from downslope.ui.state.ownership import with_formula, with_surface
 from tests.helpers import run
 
 
@@ -103,5 +103,5 @@ def test_a_small_sample_overfits():
 def test_batches_need_data_and_are_dropped_with_it():
     with pytest.raises(SceneError, match=r"runners\[0\].batch"):
         run("bowl", {"optimizer": "sgd", "batch": 4})
-    assert with_surface(preset("rare-feature"), {"name": "bowl"}).runners[0].batch is None
-    assert with_formula(preset("rare-feature"), "x^2").runners[0].batch is None
+    assert with_surface(preset("rare-feature"), "bowl", frozenset()).runners[0].batch is None
+    assert with_formula(preset("rare-feature"), "x^2", frozenset()).runners[0].batch is None

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 import downslope
+from downslope.analyses.first_rates import with_new_runner
 from downslope.budget import OverBudget, time_budget
-from downslope.editing import with_new_runner, with_surface
 from downslope.engine import OUTCOMES, Run, run_batch, trace_of
 from downslope.optimizers import OPTIMIZERS
 from downslope.scene import Scene, preset
 from downslope.surfaces import SURFACES, between_rounds, typed_surface
+from downslope.ui.state.ownership import with_surface
 from tests.helpers import run
 
 
@@ -100,7 +101,7 @@ def test_one_visitors_search_does_not_hold_up_anothers():
 
 @pytest.mark.parametrize("surface", SURFACES)
 def test_a_new_surface_or_runner_is_neither_dead_nor_exploding(surface):
-    scene = with_new_runner(with_surface(preset("radford-beale"), {"name": surface}), "adam")
+    scene = with_new_runner(with_surface(preset("radford-beale"), surface, frozenset()), "adam")
     for runner, trace in zip(scene.runners, downslope.race(scene).traces, strict=True):
         assert trace.outcome not in ("diverged", "undefined"), runner
         assert trace.losses[-1] < trace.losses[0], runner

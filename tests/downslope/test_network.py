@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import downslope
 from downslope import Scene, SceneError
-from downslope.editing import with_new_runner
+from downslope.analyses.first_rates import with_new_runner
 from downslope.engine import Run, Walk
 from downslope.network.show import network_show
 from downslope.network.training import insight, train

@@ -12,8 +12,8 @@ import downslope
 from downslope.cli import main
 from downslope.figures.charts import loss_chart
 from downslope.figures.relief import relief_of
+from downslope.numbers import exact, parse_number
 from downslope.scene import preset
-from downslope.ui.widgets import exact, parse_number
 
 ROOT = Path(__file__).parents[2]
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import downslope
-from downslope.editing import with_formula
 from downslope.figures.landscape import landmarks
 from downslope.figures.relief import relief_of
 from downslope.scene import Scene, from_link, preset, to_link
 from downslope.surfaces import inside
+from downslope.ui.state.ownership import with_formula
 from tests.helpers import run
 
 
@@ -22,7 +22,7 @@ def scene_of(typed, **fields):
      ("|x - 1| + |y + 2|", (1, -2)), ("(1000x - 1)^2 + (1000y)^2", (0.001, 0)), ("(w - 3)^2", (3, 0))],
 )  # fmt: skip
 def test_a_pasted_loss_is_framed_and_raced_at_once(typed, minimum):
-    scene = with_formula(preset("plateau"), typed)
+    scene = with_formula(preset("plateau"), typed, frozenset())
     assert scene.terrain.best_minima[0].at == pytest.approx(minimum, abs=1e-7)
     assert all(trace.arrival for trace in downslope.race(scene).traces)
 
@@ -64,6 +64,6 @@ def test_formula_dials_and_domain_travel_in_the_link():
 @pytest.mark.parametrize("name", ["rosenbrock", "bowl", "rnn-cliff"])
 def test_opening_a_built_in_formula_changes_nothing(name):
     scene = preset(name).but(steps=30)
-    edited = with_formula(scene, scene.surface.text + " ")
+    edited = with_formula(scene, scene.surface.text + " ", frozenset())
     assert edited.surface.formula and (edited.domain, edited.start) == (scene.domain, scene.start)
     assert np.array_equal(downslope.race(edited).traces[0].points, downslope.race(scene).traces[0].points)

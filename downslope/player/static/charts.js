@@ -17,33 +17,25 @@ export class Charts {
   frame = element("div", "ds-chart-frame", this.plot, this.lineCanvas, this.canvas);
   root = element("div", "ds-chart", this.tabs, this.frame);
   /** @type {Chart | null} */ #chart = null;
-  #chosen = 0;
-  #titles = "";
   #revision = 0;
 
-  /** @param {any} Plotly @param {() => void} refresh @param {(step: number) => void} seek */
-  constructor(Plotly, refresh, seek) {
+  /** @param {any} Plotly @param {(name: string) => void} choose @param {(step: number) => void} seek */
+  constructor(Plotly, choose, seek) {
     this.Plotly = Plotly;
-    this.refresh = refresh;
     this.seek = seek;
+    this.tabs.onclick = (event) => {
+      const { chart } = /** @type {HTMLElement} */ (event.target).dataset;
+      if (chart) choose(chart);
+    };
   }
 
-  /** @param {Show} show @param {Chart[]} charts @param {ThemeName} theme @param {number} weight */
-  async update(show, charts, theme, weight) {
+  /** @param {Chart[]} charts @param {string} chosen @param {ThemeName} theme @param {number} weight */
+  async update(charts, chosen, theme, weight) {
     this.root.hidden = !charts.length;
     this.#chart = null;
     if (!charts.length) return;
-    const titles = charts.map((chart) => chart.title);
-    if (String([show.epoch, titles]) !== this.#titles) {
-      // A chart that has just been asked for comes to the front.
-      const added = titles.findIndex((title) => !this.#titles.includes(title));
-      const first = charts.findIndex((chart) => chart.name === show.view.chart);
-      this.#chosen = Math.max(this.#titles.startsWith(`${show.epoch},`) ? added : first, 0);
-      this.#titles = String([show.epoch, titles]);
-      this.#makeTabs(titles);
-    }
-    this.tabs.querySelectorAll("button").forEach((tab, index) => (tab.ariaPressed = String(index === this.#chosen)));
-    const chart = charts[this.#chosen];
+    const chart = charts.find(({ name }) => name === chosen) ?? charts[0];
+    this.#showTabs(charts, chart);
     const { data, layout } = enlarged(chart.figures[theme], weight);
     const size = { width: Math.max(this.frame.clientWidth, 10), height: Math.max(this.frame.clientHeight, 10) };
     // Plotly is slow on long lines, so it gets them only where it has to choose the ranges.
@@ -114,17 +106,16 @@ export class Charts {
     pen.restore();
   }
 
-  /** @param {string[]} titles */
-  #makeTabs(titles) {
-    const tabs = titles.map((title, index) => {
-      const tab = element(titles.length > 1 ? "button" : "span", "", title);
-      tab.onclick = () => {
-        this.#chosen = index;
-        this.refresh();
-      };
-      return tab;
+  /** @param {Chart[]} charts @param {Chart} chosen */
+  #showTabs(charts, chosen) {
+    const titles = charts.map(({ title }) => title);
+    if (this.tabs.textContent !== titles.join("")) {
+      this.tabs.replaceChildren(...titles.map((title) => element(titles.length > 1 ? "button" : "span", "", title)));
+    }
+    this.tabs.querySelectorAll("button").forEach((tab, index) => {
+      tab.dataset.chart = charts[index].name;
+      tab.ariaPressed = String(charts[index] === chosen);
     });
-    this.tabs.replaceChildren(...tabs);
   }
 }
 

@@ -62,6 +62,11 @@ export function freshContext(canvas, width, height) {
   return pen;
 }
 
+/** @param {string} href @param {string} name */
+export function download(href, name) {
+  Object.assign(element("a"), { href, download: name }).click();
+}
+
 /** @param {number} value */
 export function digits(value) {
   return String(Number(value.toPrecision(8)));

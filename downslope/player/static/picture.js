@@ -3,7 +3,7 @@
 import { element } from "./dom.js";
 import { afterRender, cameraOf, projectionOf, rangesOf } from "./geometry.js";
 
-/** @import {Camera, Change, Figure, Show, ThemeName, View} from "./types.js" */
+/** @import {Camera, Figure, Report, Show, ThemeName, View} from "./types.js" */
 
 export const PLOTLY_CONFIG = { displayModeBar: false, showTips: false, doubleClick: false, showAxisDragHandles: false };
 
@@ -23,8 +23,9 @@ export class Picture {
   #drawn = "";
   /** @type {View["mode"] | null} */ #mode = null;
   /** The camera as Python last knew it. */ #camera = "";
+  #cameraTimer = 0;
 
-  /** @param {any} Plotly @param {(change: Change) => boolean} report @param {() => void} redraw */
+  /** @param {any} Plotly @param {Report} report @param {() => void} redraw */
   constructor(Plotly, report, redraw) {
     this.Plotly = Plotly;
     this.report = report;
@@ -98,11 +99,17 @@ export class Picture {
     this.Plotly.relayout(this.plot, { "scene.camera": plotlyCamera(camera) });
   }
 
-  /** Tell Python where the camera is, if it has moved. */
-  reportCamera() {
-    const camera = cameraOf(this.plot);
-    if (!camera || JSON.stringify(camera) === this.#camera) return;
-    if (this.report({ camera })) this.#camera = JSON.stringify(camera);
+  /** Tell Python where the camera is, if it has moved. It eases to a stop after the gesture ends. */
+  reportCameraAtRest() {
+    const [camera, drawn] = [cameraOf(this.plot), this.#drawn];
+    clearTimeout(this.#cameraTimer);
+    if (!camera) return;
+    this.#cameraTimer = window.setTimeout(() => {
+      const text = JSON.stringify(camera);
+      if (JSON.stringify(cameraOf(this.plot)) !== text) return this.reportCameraAtRest();
+      if (text === this.#camera || drawn !== this.#drawn) return;
+      if (this.report({ do: "set", path: "view.camera", value: camera, isAutomatic: true })) this.#camera = text;
+    }, 150);
   }
 
   /** The ground as an image. @param {number} scale */
@@ -119,10 +126,9 @@ export class Picture {
   #moved(change) {
     const names = Object.keys(change);
     if (names.some((name) => name.includes("axis.range"))) {
-      if (this.report({ zoom: rangesOf(this.plot) })) this.forget();
+      if (this.report({ do: "set", path: "view.zoom", value: rangesOf(this.plot) })) this.forget();
     }
-    // The camera eases to a stop after the gesture ends.
-    if (names.includes("scene.camera") && !names.includes("width")) setTimeout(() => this.reportCamera(), 150);
+    if (names.includes("scene.camera") && !names.includes("width")) this.reportCameraAtRest();
   }
 
   #liveCamera() {

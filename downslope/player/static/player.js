@@ -2,42 +2,44 @@
 
 import { Charts } from "./charts.js";
 import { Clock } from "./clock.js";
+import { Controls } from "./controls.js";
 import { button, element, translate } from "./dom.js";
 import { listenToKeys } from "./keys.js";
-import { Outbox } from "./outbox.js";
 import { Stage } from "./stage.js";
 import { Tiles } from "./tiles.js";
 import { Transport } from "./transport.js";
 
-/** @import {Camera, Show, ThemeName} from "./types.js" */
+/** @import {Edit, Outbox, Show, ThemeName} from "./types.js" */
 
 export class Player {
   clock = new Clock();
-  outbox = new Outbox();
   tiles = new Tiles();
   board = element("div", "ds-board-frame");
   hint = element("span", "ds-hint");
   /** @type {Show | null} */ show = null;
   /** @type {ThemeName} */ theme = "light";
   /** The show whose ground is on screen. Trails wait for their ground. @type {Show | null} */ #shown = null;
-  /** @type {Camera | null} */ #homeCamera = null;
   /** @type {number | null} */ #focus = null;
   #style = { ink: "#000", paper: "#fff", weight: 1 };
   /** @type {number | null} */ #reportedStep = null;
   #speed = 1;
+  #chart = "";
+  #shownChart = "";
   #needsPlotting = false;
   #isPlotting = false;
   #drawnState = "";
 
-  /** @param {any} Plotly */
-  constructor(Plotly) {
-    const { clock, outbox } = this;
-    this.stage = new Stage(Plotly, (change) => outbox.send(change), () => this.#draw());
-    this.charts = new Charts(Plotly, () => (this.#needsPlotting = true), (step) => clock.seek(step));
+  /** @param {any} Plotly @param {Outbox | null} outbox Null where there is no server, as in a saved page. */
+  constructor(Plotly, outbox = null) {
+    const { clock } = this;
+    this.outbox = outbox;
+    this.boardControls = new Controls(this.board, (edit) => this.#send(edit));
+    this.stage = new Stage(Plotly, (edit) => this.#report(edit), () => this.#draw());
+    this.charts = new Charts(Plotly, (name) => this.#chooseChart(name), (step) => clock.seek(step));
     this.inset = new Charts(Plotly, () => {}, () => {});
     this.transport = new Transport(clock, (speed) => this.#setSpeed(speed), () => this.#toggleFullscreen());
     const { picture } = this.stage;
-    this.modes = /** @type {const} */ (["contours", "3d"]).map((mode) => button(mode, () => outbox.send({ mode })));
+    this.modes = /** @type {const} */ (["contours", "3d"]).map((mode) => button(mode, () => this.#setView("mode", mode)));
     this.pan = button("pan", () => {
       picture.togglePanning();
       this.pan.ariaPressed = String(picture.isPanning);
@@ -58,28 +60,25 @@ export class Player {
   /** @param {Show} show @param {ThemeName} theme */
   update(show, theme) {
     const { clock, outbox, root } = this;
-    if (!this.show || show.epoch !== this.show.epoch) {
-      clock.restart();
-      this.#homeCamera = show.view.camera;
-    }
-    const isNew = show.epoch !== this.show?.epoch;
+    const isNew = !this.show || show.opening !== this.show.opening;
+    if (isNew) clock.restart();
     clock.steps = show.steps;
     if (isNew && show.view.paused_at !== null) clock.seek(show.view.paused_at);
     else if (!isNew && show.anatomy && !this.show?.anatomy) clock.seek(clock.step);
     this.#reportedStep = null;
     [this.show, this.theme] = [show, theme];
-    outbox.received(show.epoch, show.ack);
-    if (outbox.isIdle) this.#speed = show.view.speed;
+    if (isNew || !this.#isBehind) [this.#speed, this.#chart] = [show.view.speed, show.view.chart];
     clock.position = Math.min(clock.position, show.steps);
     clock.stepsPerSecond = show.pace * this.#speed;
-    this.stage.picture.canMoveStart = Boolean(outbox.transmit && show.start && !show.isStartFixed) && show.view.mode !== "3d";
+    this.stage.picture.canMoveStart = Boolean(outbox && show.start && !show.isStartFixed) && show.view.mode !== "3d";
     this.tiles.root.hidden = !show.tiles;
     this.inset.root.hidden = !show.inset;
     this.transport.update(show, this.#speed);
-    if (this.board.dataset.html !== show.board) this.board.innerHTML = this.board.dataset.html = show.board;
+    this.boardControls.show(show.board, show.applied ?? 0);
+    this.#drawnState = "";
     for (const mode of this.modes) {
       mode.ariaPressed = String(mode.dataset.name === show.view.mode);
-      mode.hidden = !outbox.transmit || show.view.mode === "curve";
+      mode.hidden = !outbox || show.view.mode === "curve";
     }
     this.pan.hidden = !this.stage.picture.canMoveStart;
     root.style.colorScheme = root.dataset.theme = theme;
@@ -89,6 +88,32 @@ export class Player {
     root.ariaLabel = show.words.player;
     translate(root, show.words);
     this.#needsPlotting = true;
+  }
+
+  /** Whether the user has done something that the show does not reflect yet. */
+  get #isBehind() {
+    return (this.outbox?.last ?? 0) > (this.show?.applied ?? 0);
+  }
+
+  /** @param {Edit} edit */
+  #send(edit) {
+    return this.outbox?.send({ ...edit, page: this.show?.page }) ?? 0;
+  }
+
+  /** For a gesture, which means something only on the surface that is on screen. @param {Edit} edit */
+  #report(edit) {
+    return this.#send({ ...edit, surface: this.#shown?.surface }) > 0;
+  }
+
+  /** @param {string} name @param {any} value */
+  #setView(name, value) {
+    return this.#send({ do: "set", path: `view.${name}`, value }) > 0;
+  }
+
+  /** @param {string} name */
+  #chooseChart(name) {
+    [this.#chart, this.#needsPlotting] = [name, true];
+    this.#setView("chart", name);
   }
 
   #listen() {
@@ -118,10 +143,6 @@ export class Player {
     };
     board.onpointerover = (event) => (this.#focus = runnerOf(event));
     board.onpointerleave = () => (this.#focus = null);
-    board.onclick = (event) => {
-      const pick = runnerOf(event);
-      if (pick !== null) this.outbox.send({ pick });
-    };
     const observer = new ResizeObserver(() => (this.#needsPlotting = true));
     for (const part of [this.stage.root, this.charts.frame, this.inset.frame]) observer.observe(part);
   }
@@ -134,7 +155,7 @@ export class Player {
       before = now;
       if (!this.root.isConnected) return;
       if (this.#needsPlotting && !this.#isPlotting) this.#plot();
-      if (this.#shown?.epoch === this.show?.epoch) this.clock.advance(Math.max(seconds, 0));
+      if (this.#shown && this.#shown.opening === this.show?.opening) this.clock.advance(Math.max(seconds, 0));
       const { position, playing, looping } = this.clock;
       const state = [position, playing, looping, this.#focus].join();
       if (state !== this.#drawnState || this.stage.isStale) this.#draw();
@@ -147,8 +168,9 @@ export class Player {
     const { show, theme, stage } = this;
     if (!show) return;
     // A figure that predates the visitor's latest gesture would undo it. Paths on the same ground may go ahead.
-    const isBehind = stage.isBusy || !this.outbox.isIdle;
-    if (isBehind && this.#shown && (show === this.#shown || show.picture.key !== this.#shown.picture.key)) return;
+    const isBehind = stage.isBusy || this.#isBehind;
+    const isSame = show === this.#shown && this.#chart === this.#shownChart;
+    if (isBehind && this.#shown && (isSame || show.picture.key !== this.#shown.picture.key)) return;
     [this.#isPlotting, this.#needsPlotting] = [true, isBehind];
     try {
       const { color, backgroundColor, fontSize } = getComputedStyle(this.side);
@@ -156,8 +178,8 @@ export class Player {
       this.#style = { ink: color, paper: backgroundColor, weight };
       if (!isBehind || !this.#shown) await stage.picture.update(show, theme, weight);
       await stage.picture.resize();
-      await this.inset.update(show, show.inset ? [show.inset] : [], theme, weight);
-      await this.charts.update(show, show.charts, theme, weight);
+      await this.inset.update(show.inset ? [show.inset] : [], "", theme, weight);
+      await this.charts.update(show.charts, (this.#shownChart = this.#chart), theme, weight);
       this.tiles.resized();
       this.#shown = show;
       this.#draw();
@@ -188,7 +210,10 @@ export class Player {
   #followAnatomy({ anatomy, words, view, start }) {
     const { step, playing } = this.clock;
     const isBehind = Boolean(anatomy) && (playing || anatomy?.playhead !== step);
-    if (isBehind && !playing && step !== this.#reportedStep) this.outbox.send({ playhead: (this.#reportedStep = step) });
+    if (isBehind && !playing && step !== this.#reportedStep) {
+      this.#reportedStep = step;
+      this.#send({ do: "playhead", value: step, gesture: "playhead", isHeld: true, isAutomatic: true });
+    }
     document.body.classList.toggle("ds-numbers-behind", isBehind);
     const factor = this.stage.trails?.magnified;
     const usage = view.mode === "3d" ? words.hint3d : this.stage.picture.canMoveStart || !start ? words.hint2d : "";
@@ -201,12 +226,12 @@ export class Player {
   #setSpeed(speed) {
     this.#speed = speed;
     this.clock.stepsPerSecond = (this.show?.pace ?? 25) * speed;
-    this.outbox.send({ speed });
+    this.#setView("speed", speed);
   }
 
   #resetView() {
-    if (this.show?.view.mode === "3d" && this.#homeCamera) this.stage.picture.lookFrom(this.#homeCamera);
-    else if (!this.outbox.send({ zoom: null })) {
+    if (this.show?.view.mode === "3d") this.stage.picture.lookFrom(this.show.homeCamera);
+    else if (!this.#setView("zoom", null)) {
       // With no server, the figure in hand is the home view.
       this.stage.picture.forget();
       this.#needsPlotting = true;

@@ -1,11 +1,11 @@
 // The picture with its canvas, and what the pointer does there.
 
-import { element, freshContext } from "./dom.js";
+import { download, element, freshContext } from "./dom.js";
 import { within } from "./pen.js";
 import { Picture } from "./picture.js";
 import { Trails } from "./trails.js";
 
-/** @import {Change, Show, ThemeName} from "./types.js" */
+/** @import {Report, Show, ThemeName} from "./types.js" */
 /** @import {Clock} from "./clock.js" */
 /** @import {Style} from "./pen.js" */
 
@@ -20,8 +20,9 @@ export class Stage {
   /** Where a finger came down, while it may still be the beginning of a scroll. @type {number[] | null} */ #touchedAt = null;
   #lastWheel = -Infinity;
   #step = 0;
+  #gesture = "";
 
-  /** @param {any} Plotly @param {(change: Change) => boolean} report @param {() => void} redraw */
+  /** @param {any} Plotly @param {Report} report @param {() => void} redraw */
   constructor(Plotly, report, redraw) {
     this.report = report;
     this.redraw = redraw;
@@ -69,7 +70,7 @@ export class Stage {
     const sheet = element("canvas");
     [sheet.width, sheet.height] = [ground.width, ground.height];
     for (const layer of [ground, this.canvas]) sheet.getContext("2d")?.drawImage(layer, 0, 0, sheet.width, sheet.height);
-    Object.assign(element("a"), { href: sheet.toDataURL(), download: "downslope.png" }).click();
+    download(sheet.toDataURL(), "downslope.png");
   }
 
   /** @param {PointerEvent} event */
@@ -86,6 +87,7 @@ export class Stage {
     const at = this.#at(event);
     if (String(within(at, projection.area)) !== String(at)) return;
     this.dragged = at;
+    this.#gesture = String(Math.random());
     this.#touchedAt = event.pointerType === "mouse" ? null : at;
     this.root.setPointerCapture(event.pointerId);
     this.redraw();
@@ -113,6 +115,7 @@ export class Stage {
     const [at, from] = [event ? this.#at(event) : this.dragged, this.#touchedAt];
     const isTap = event && at && from && Math.hypot(at[0] - from[0], at[1] - from[1]) <= SLIP;
     if (this.dragged && at && (isTap || !from)) this.#moveStart(at, false);
+    if (this.#isPressed) this.picture.reportCameraAtRest(); // Plotly says nothing after a touch
     [this.#isPressed, this.dragged] = [false, null];
     this.redraw();
   }
@@ -128,7 +131,9 @@ export class Stage {
       const places = Math.ceil(-Math.log10(Math.abs(neighbour[axis] - value)));
       return Number(value.toFixed(Math.min(Math.max(places, 0), 20)));
     });
-    this.report({ start, dragging });
+    const isCurve = this.trails?.show.view.mode === "curve";
+    const place = isCurve ? { path: "start.0", value: start[0] } : { path: "start", value: start };
+    this.report({ do: "set", ...place, gesture: this.#gesture, isHeld: dragging });
     this.redraw();
   }
 }

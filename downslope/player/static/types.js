@@ -25,14 +25,17 @@
  * @typedef {{runner: number, playhead: number, first: number, diagrams: Diagram[], magnify: number | null}} Anatomy
  *
  * @typedef {object} Show
- * @property {string} [epoch]  Changes when another scene is opened, which restarts playback.
- * @property {string} [ack]  The last message from the player that Python has acted on.
+ * @property {string} [opening]  Changes when another scene is opened, which restarts playback.
+ * @property {number} [applied]  The number of the last edit that this reflects.
+ * @property {string} [page]
+ * @property {string} [surface]  A digest of it.
  * @property {number | null} [picked]  The runner being edited.
  * @property {boolean} [isStartFixed]
  * @property {Record<string, string>} words
  * @property {number} steps
  * @property {number} pace  Steps a second at normal speed.
  * @property {View} view
+ * @property {Camera} homeCamera
  * @property {string[]} axes
  * @property {{key: string, figures: Record<ThemeName, Figure>}} picture
  * @property {Landmark[]} landmarks
@@ -47,7 +50,20 @@
  * @property {Anatomy | null} [anatomy]
  * @property {Field | null} [field]
  *
- * @typedef {{start?: number[], dragging?: boolean, pick?: number, playhead?: number} & Partial<View>} Change
+ * @typedef {object} Edit  See ui/state/tab.py.
+ * @property {string} do
+ * @property {number} [number]
+ * @property {string} [page]
+ * @property {string} [path]
+ * @property {any} [value]
+ * @property {string | null} [runner]
+ * @property {string} [surface]
+ * @property {string} [gesture]
+ * @property {boolean} [isHeld]  More of this gesture is to come.
+ * @property {boolean} [isAutomatic]  Not the user's doing just now, so it does not end her typing.
+ *
+ * @typedef {(edit: Edit) => boolean} Report  False if there is no server, as in a saved page.
+ * @typedef {{send: (edit: Edit) => number, last: number, isIdle: boolean}} Outbox
  * @typedef {{x: Float64Array, y: Float64Array, hidden?: Uint8Array}} Pixels  NaN where not drawable.
  * @typedef {{left: number, top: number, width: number, height: number}} Area
  */

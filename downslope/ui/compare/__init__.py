@@ -1,12 +1,14 @@
 """The tools of the Compare page. Each works on the scene that the race shows."""
 
+import streamlit as st
+
 from downslope.budget import OverBudget
 from downslope.i18n import N_, _
-from downslope.races import Race
+from downslope.player.markup import edit
 from downslope.scene import Scene
-from downslope.ui import widgets
+from downslope.ui import forms
 from downslope.ui.compare import league, learning, maps, swarm
-from downslope.ui.compare.controls import setter
+from downslope.ui.inbox import Visit
 
 _TOOLS = {
     "sensitivity": (N_("Sensitivity"), maps.sensitivity),
@@ -20,16 +22,22 @@ _TOOLS = {
 }
 
 
-def show(race: Race) -> None:
+def show(visit: Visit) -> None:
     try:
-        _TOOLS[_chosen(race.scene)][1](race)
+        _TOOLS[_chosen(visit.document.scene)][1](visit)
     except OverBudget as error:
-        widgets.notice(str(error))
+        st.html(forms.alert(str(error)))
 
 
-def picker(scene: Scene) -> None:
-    titles = {name: _(_TOOLS[name][0]) for name in _offered(scene)}
-    widgets.choice(_("Tool"), "tool", _chosen(scene), titles, setter("tool"), label_visibility="collapsed", wrap=True)
+def picker(visit: Visit) -> None:
+    scene = visit.document.scene
+    buttons = [
+        forms.button(
+            _(_TOOLS[name][0]), edit("set", path="compare.tool", value=name), name == _chosen(scene)
+        )
+        for name in _offered(scene)
+    ]
+    forms.show(visit, "tools", forms.segments(_("Tool"), buttons))
 
 
 def _chosen(scene: Scene) -> str:

@@ -1,39 +1,25 @@
 """Controls that several tools share."""
 
-from collections.abc import Mapping
-from typing import Any
-
-import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
+from markupsafe import Markup
 
 from downslope.analyses.tuning import measure_of
 from downslope.i18n import _
-from downslope.races import Race
-from downslope.scene import Scene
-from downslope.ui import exports, widgets
+from downslope.player.markup import Child
+from downslope.ui import exports, forms, stage
+from downslope.ui.inbox import Visit
 
 
-def setter(field: str) -> widgets.Apply:
-    return lambda scene, value: scene.but(compare=scene.compare.but(**{field: value}))
+def show(visit: Visit, *children: Child, figure: str | None = None) -> None:
+    """A row of controls above a tool. `figure` names its picture, if that can be saved."""
+    saving = figure and forms.section(_("Save"), "save", exports.chooser(figure), class_="ds-menu")
+    html = forms.show(visit, "tool-controls", children, saving)
+    stage.show_notices(visit, html)
+    exports.offer(visit, figure or "")
 
 
-def row() -> DeltaGenerator:
-    return st.container(horizontal=True, vertical_alignment="bottom")
-
-
-def menu(label: str, field: str, value: Any, titles: Mapping[Any, str], width: int = 190) -> None:
-    widgets.bound(st.selectbox, label, f"compare-{field}", value, setter(field), options=list(titles),
-                  format_func=titles.get, width=width)  # fmt: skip
-
-
-def measure(scene: Scene) -> None:
-    can_choose = scene.goal.kind != "leave"
-    titles = {"steps": _("Steps to the goal") if can_choose else _("Steps to escape"), "loss": _("Final loss")}
-    widgets.choice(_("Measure"), "measure", measure_of(scene), titles, setter("measure"), disabled=not can_choose)
-
-
-def export(race: Race, figure: str) -> None:
-    popover = st.popover(_("Save"), key="save", on_change="rerun")
-    if popover.open:
-        with popover:
-            exports.controls(race, ("png", "svg", "pdf"), figure)
+def measure_choice(controls: forms.Controls) -> Markup:
+    scene = controls.document.scene
+    titles = {"steps": _("Steps to the goal"), "loss": _("Final loss")}
+    if scene.goal.kind == "leave":
+        titles = {"steps": _("Steps to escape")}
+    return controls.choice(_("Measure"), "compare.measure", titles, measure_of(scene))

@@ -10,42 +10,48 @@ from downslope.figures.animation import still_figure
 from downslope.figures.data import gradient_error_figure
 from downslope.figures.workers import times_to_goal, workers_figure
 from downslope.i18n import _
-from downslope.races import Race
 from downslope.races import race as run
 from downslope.surfaces import LOSS_TITLES
-from downslope.ui import sheets, widgets
+from downslope.ui import forms, sheets
+from downslope.ui.compare import controls
+from downslope.ui.inbox import Visit
 from downslope.ui.progress import with_progress
 
 
-def surrogates(race: Race) -> None:
+def surrogates(visit: Visit) -> None:
     words = _(
         "The same data and runners under three losses. The error rate is what matters, but it has no slope to follow."
     )
-    widgets.caption(words)
-    scene = race.scene.with_view(mode="contours")
+    controls.show(visit, forms.caption(words))
+    scene = visit.document.scene.with_view(mode="contours")
     with with_progress(st.empty(), _("Racing…")):
         losses = in_parts(["zero-one", "logistic", "hinge"])
         races = {name: run(scene.but(surface=scene.surface.but(loss=name))) for name in losses}
-    sheets.mount([
-        sheets.Sheet(partial(still_figure, each.scene, each.traces), words, escape(_(LOSS_TITLES[name])))
-        for name, each in races.items()
-    ])  # fmt: skip
+    sheets.mount(
+        visit,
+        [
+            sheets.Sheet(
+                partial(still_figure, each.scene, each.traces), words, escape(_(LOSS_TITLES[name]))
+            )
+            for name, each in races.items()
+        ],
+    )
 
 
-def batch_size(race: Race) -> None:
+def batch_size(visit: Visit) -> None:
     words = _(
         "How far a minibatch's gradient is from the true one, at the start. Four times the work halves the error."
     )
-    widgets.caption(words)
-    sheets.mount([sheets.Sheet(partial(gradient_error_figure, race.scene), words)])
+    controls.show(visit, forms.caption(words))
+    sheets.mount(visit, [sheets.Sheet(partial(gradient_error_figure, visit.document.scene), words)])
 
 
-def workers(race: Race) -> None:
+def workers(visit: Visit) -> None:
     words = _(
         "A simulation. Dotted is a speed-up in step with the workers. A little delay acts like momentum, and can "
         "beat that. Where a line ends, stale gradients keep it from the goal."
     )
-    widgets.caption(words)
+    controls.show(visit, forms.caption(words))
     with with_progress(st.empty(), _("Simulating…")):
-        times = times_to_goal(race.scene)
-    sheets.mount([sheets.Sheet(partial(workers_figure, race.scene, times), words)])
+        times = times_to_goal(visit.document.scene)
+    sheets.mount(visit, [sheets.Sheet(partial(workers_figure, visit.document.scene, times), words)])

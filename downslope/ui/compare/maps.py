@@ -1,7 +1,8 @@
 """The sensitivity chart, the heat map and the basins."""
 
-from html import escape
+from markupsafe import Markup
 
+from downslope.analyses.basins import cell_centres
 from downslope.analyses.sweeps import sweepable
 from downslope.budget import in_parts
 from downslope.engine import Run
@@ -9,81 +10,91 @@ from downslope.figures.basin_maps import BasinMap, Share, basin_map
 from downslope.figures.sensitivity import HeatMap, Sensitivity
 from downslope.i18n import _
 from downslope.player.board import swatch
-from downslope.races import Race
-from downslope.ui import sheets, widgets
+from downslope.player.markup import joined, tag
+from downslope.scene import Runner
+from downslope.ui import forms, sheets
 from downslope.ui.compare import controls
+from downslope.ui.inbox import Visit
 from downslope.ui.work import coarse_to_fine
 
 
-def sensitivity(race: Race) -> None:
-    scene = race.scene
+def sensitivity(visit: Visit) -> None:
+    scene, form = visit.document.scene, forms.Controls(visit.document)
     if not any(runner.has_rate for runner in scene.runners):
-        widgets.caption(_("None of these runners has a learning rate."))
+        controls.show(visit, forms.caption(_("None of these runners has a learning rate.")))
         return
-    words = _("How wide is each method's good range? Crosses mark rates that diverge, or end higher than they began. "
-              "A gap in a line means that the goal was not reached.")  # fmt: skip
-    with controls.row():
-        controls.measure(scene)
-        controls.export(race, "sensitivity")
-        widgets.caption(words)
+    words = _(
+        "How wide is each method's good range? Crosses mark rates that diverge, or end higher "
+        "than they began. A gap in a line means that the goal was not reached."
+    )
+    controls.show(visit, controls.measure_choice(form), forms.caption(words), figure="sensitivity")
 
     def paint(chart: Sensitivity) -> None:
-        sheets.mount([sheets.Sheet(chart.figure, words)])
+        sheets.mount(visit, [sheets.Sheet(chart.figure, words)])
 
     coarse_to_fine(scene, Sensitivity.SIZES, lambda size: Sensitivity.of(scene, size), paint)
 
 
-def heat_map(race: Race) -> None:
-    scene, choices = race.scene, HeatMap.choices(race.scene)
+def heat_map(visit: Visit) -> None:
+    scene, form = visit.document.scene, forms.Controls(visit.document)
+    names = {index: f"{index + 1}. {runner.title}" for index, runner in enumerate(scene.runners)}
+    if (choices := HeatMap.choices(scene)) is None:
+        advice = _("This runner has fewer than two settings to map. Pick another.")
+        controls.show(visit, form.menu(_("Runner"), "compare.runner", names), forms.caption(advice))
+        return
+    index, across, up = choices
+    titles = {name: _(knob.title) for name, knob in sweepable(scene.runners[index]).items()}
+    others = {name: title for name, title in titles.items() if name != across}
     words = _(
-        "Dark red diverges, or ends higher than it began. Blank does not reach the goal. Click to race a setting."
+        "Dark red diverges, or ends higher than it began. Blank does not reach the goal. "
+        "Click to race a setting."
     )
-    with controls.row():
-        names = {index: f"{index + 1}. {runner.title}" for index, runner in enumerate(scene.runners)}
-        controls.menu(
-            _("Runner"), "runner", choices[0] if choices else min(scene.compare.runner or 0, len(names) - 1), names
-        )
-        if choices is None:
-            widgets.caption(_("This runner has fewer than two settings to map. Pick another."))
-            return
-        titles = {name: _(knob.title) for name, knob in sweepable(scene.runners[choices[0]]).items()}
-        controls.menu(_("Across"), "across", choices[1], titles)
-        controls.menu(_("Up"), "up", choices[2], {name: title for name, title in titles.items() if name != choices[1]})
-        controls.measure(scene)
-        controls.export(race, "heat-map")
-        widgets.caption(words)
+    controls.show(
+        visit,
+        form.menu(_("Runner"), "compare.runner", names, index),
+        form.menu(_("Across"), "compare.across", titles, across),
+        form.menu(_("Up"), "compare.up", others, up),
+        controls.measure_choice(form),
+        forms.caption(words),
+        figure="heat-map",
+    )
 
     def paint(found: HeatMap) -> None:
-        sheets.mount([sheets.Sheet(found.figure, words)], lambda _index, x, y: found.scene_at(x, y))
+        cells = {f"runner.{name}": found.result.values[name] for name in (across, up)}
+        runner = scene.runners[index].shape
+        sheets.mount(visit, [sheets.Sheet(found.figure, words, cells=cells, runner=runner)])
 
     coarse_to_fine(scene, HeatMap.SIZES, lambda size: HeatMap.of(scene, choices, size), paint)
 
 
-def basins(race: Race) -> None:
-    scene = race.scene
-    with controls.row():
-        sizes = sorted({64, 128, 256, 512, scene.compare.size})
-        controls.menu(_("Starts"), "size", scene.compare.size, {size: f"{size} × {size}" for size in sizes}, 130)
-        controls.export(race, "basins")
-        widgets.caption(_("Colour is where a start ends. Darker took longer. Click anywhere to race from that start."))
+def basins(visit: Visit) -> None:
+    scene, form = visit.document.scene, forms.Controls(visit.document)
+    sizes = {size: f"{size} × {size}" for size in sorted({64, 128, 256, 512, scene.compare.size})}
+    words = _(
+        "Colour is where a start ends. Darker took longer. Click anywhere to race from that start."
+    )
+    menu = form.menu(_("Starts"), "compare.size", sizes)
+    controls.show(visit, menu, forms.caption(words), figure="basins")
 
     def compute(size: int) -> list[BasinMap]:
         return [basin_map(Run.of(scene, runner), size) for runner in in_parts(scene.runners)]
 
     def paint(maps: list[BasinMap]) -> None:
-        drawn = [
-            sheets.Sheet(found.figure, runner.title, swatch(runner, index) + escape(runner.title), _legend(found))
-            for index, (runner, found) in enumerate(zip(scene.runners, maps, strict=True))
-        ]
-        sheets.mount(drawn, lambda index, x, y: scene.but(start=maps[index].start_at(x, y)))
+        sheets.mount(visit, list(map(_basin_sheet, scene.runners, maps)))
 
     coarse = [size for size in (32, 128, 256) if size < scene.compare.size]
     coarse_to_fine(scene, [*coarse, scene.compare.size], compute, paint)
 
 
-def _legend(found: BasinMap) -> str:
-    def fill(share: Share) -> str:
-        stripes = f"repeating-linear-gradient({-(share.stripes or 0)}deg,#0006 0 1px,#0000 1px 4px),"
-        return stripes * (share.stripes is not None) + share.color
+def _basin_sheet(runner: Runner, found: BasinMap) -> sheets.Sheet:
+    centres = cell_centres(found.surface.domain, found.size, found.surface.dimension)
+    cells = {"start.0": centres[0, :, 0].copy(), "start.1": centres[:, 0, 1].copy()}
+    heading, legend = joined([swatch(runner), runner.title]), joined(map(_key, found.legend))
+    return sheets.Sheet(found.figure, runner.title, heading, legend, cells)
 
-    return "".join(f'<span><i style="background:{fill(each)}"></i>{escape(each.label)}</span>' for each in found.legend)
+
+def _key(share: Share) -> Markup:
+    fill = share.color
+    if share.stripes is not None:
+        fill = f"repeating-linear-gradient({-share.stripes}deg,#0006 0 1px,#0000 1px 4px),{fill}"
+    return tag("span", tag("i", style=f"background:{fill}"), share.label)

@@ -1,13 +1,13 @@
 """The panels of the race. At most one is open."""
 
-from collections.abc import Callable
-
-import streamlit as st
+from markupsafe import Markup
 
 from downslope.challenges import is_open
 from downslope.i18n import N_, _
-from downslope.races import Race
+from downslope.player.markup import edit
 from downslope.scene import Scene
+from downslope.ui import forms
+from downslope.ui.inbox import Visit
 from downslope.ui.panels import network, runners, share, step, surface, tune, view
 
 _PANELS = {
@@ -21,22 +21,32 @@ _PANELS = {
 }
 
 
-def picker(scene: Scene) -> Callable[[Race], None] | None:
+def picker(visit: Visit) -> Markup:
+    tabs = [
+        forms.button(_(_PANELS[name][0]), edit("panel", value=name), name == visit.tab.panel)
+        for name in _offered(visit.document.scene)
+    ]
+    return forms.segments(_("Settings"), tabs)
+
+
+def opened(visit: Visit) -> str | None:
+    return visit.tab.panel if visit.tab.panel in _offered(visit.document.scene) else None
+
+
+def show(visit: Visit, name: str) -> Markup:
+    """Returns its controls, so that a notice among them is not shown twice."""
+    return _PANELS[name][1](visit, forms.Controls(visit.document))
+
+
+def width(name: str) -> int:
+    """A rule with its numbers in it needs more room."""
+    return 440 if name == "step" else 350
+
+
+def _offered(scene: Scene) -> list[str]:
     left_out = ["surface", "tune", "step"] if scene.surface.is_network else ["network"]
     if scene.challenge:
-        left_out += ["network", "tune", *([] if is_open(scene, "start") else ["surface"])]
-    titles = {name: _(title) for name, (title, _panel) in _PANELS.items() if name not in left_out}
-    name = st.segmented_control(
-        _("Settings"), list(titles), format_func=titles.__getitem__, key="panel-choice", label_visibility="collapsed"
-    )
-    return _PANELS[name][1] if name else None
-
-
-def opened() -> str | None:
-    name: str | None = st.session_state.get("panel-choice")
-    return name
-
-
-def width() -> int:
-    """A rule with its numbers in it needs more room."""
-    return 440 if opened() == "step" else 350
+        left_out += ["network", "tune"]
+    if not is_open(scene, "start"):
+        left_out.append("surface")
+    return [name for name in _PANELS if name not in left_out]

@@ -1,60 +1,59 @@
 """The panel that lays one step open, in numbers. The player draws its arrows."""
 
 import math
+from collections.abc import Iterator
 
 import streamlit as st
+from markupsafe import Markup
 
-from downslope.engine import Run
+from downslope.engine import Run, trace_of
 from downslope.engine.anatomy import Anatomy, Curvature
 from downslope.figures.relief import mode_of
 from downslope.i18n import _
+from downslope.numbers import short_number
 from downslope.optimizers import in_numbers
+from downslope.player.markup import edit, joined, tag
 from downslope.player.overlay import inspected_step
-from downslope.races import Race
-from downslope.scene import Scene
-from downslope.scoreboard import short_number
-from downslope.ui import visit, widgets
-from downslope.ui.panels.runners import pick
-from downslope.ui.panels.view import setter
+from downslope.ui import forms
+from downslope.ui.inbox import Visit
+from downslope.ui.panels.runners import picker
 
 
-def panel(race: Race) -> None:
-    scene, view = race.scene, race.scene.view
-    with st.container(horizontal=True, wrap=False, gap="xsmall"):
-        index = pick(scene)
-        factors = sorted({1, 3, 10, 30, 100, 1000, view.magnify or 1})
-        titles = {0: _("To fit")} | {factor: f"×{factor:g}" for factor in factors}
-        widgets.bound(st.selectbox, _("Magnify"), "magnify", view.magnify or 0,
-                      lambda s, factor: s.with_view(magnify=factor or None),
-                      options=list(titles), format_func=titles.get, width=110)  # fmt: skip
-    with st.container(horizontal=True):
-        widgets.bound(st.toggle, _("Curvature lens"), "lens", view.lens, setter("lens"))
-        widgets.bound(st.toggle, _("Gradient field"), "field", view.field, setter("field"))
-        widgets.bound(st.toggle, _("Keep this step in the link"), "pin", view.anatomy is not None, _pinned)
-    if mode_of(scene) == "3d":
-        widgets.action(_("Show the arrows on the contours"), "to-contours", lambda s: s.with_view(mode="contours"))
-    anatomy = inspected_step(scene, index, visit.get().playhead)
+def panel(visit: Visit, controls: forms.Controls) -> Markup:
+    document, scene = visit.document, visit.document.scene
+    html = forms.show(visit, "step-panel", _controls(controls))
+    anatomy = inspected_step(scene, document.picked, document.playhead)
     if anatomy is None:
-        widgets.caption(_("This runner ended before its first step."))
-        return
+        st.html(forms.caption(_("This runner ended before its first step.")))
+        return html
+    run = Run.of(scene, document.runner)
+    title = _("From step {before} to {after}").format(before=anatomy.t - 1, after=anatomy.t)
+    events = [forms.caption(_(sentence)) for sentence in anatomy.events]
     with st.container(key="step-numbers", gap="xsmall"):
-        st.markdown("**" + _("From step {before} to {after}").format(before=anatomy.t - 1, after=anatomy.t) + "**")
-        for sentence in anatomy.events:
-            widgets.caption(_(sentence))
-        if view.lens:
-            _lens(Run.of(scene, scene.runners[index]), anatomy)
+        st.html(joined([tag("b", title), events, _lens(run, anatomy) if scene.view.lens else None]))
         st.latex(in_numbers(anatomy.rule, anatomy.values))
-        _footnotes(race, index, anatomy)
+        st.html(joined(_footnotes(run, anatomy)))
+    return html
 
 
-def _pinned(scene: Scene, is_pinned: bool) -> Scene:
-    state = visit.get()
-    return scene.with_view(anatomy=state.picked if is_pinned else None, paused_at=state.playhead if is_pinned else None)
+def _controls(controls: forms.Controls) -> Iterator[Markup]:
+    scene, view = controls.document.scene, controls.document.scene.view
+    factors = sorted({1, 3, 10, 30, 100, 1000, view.magnify or 1})
+    titles = {None: _("To fit")} | {factor: f"×{factor:g}" for factor in factors}
+    yield forms.row(picker(controls.document), controls.menu(_("Magnify"), "view.magnify", titles))
+    yield forms.row(
+        controls.toggle(_("Curvature lens"), "view.lens"),
+        controls.toggle(_("Gradient field"), "view.field"),
+    )
+    yield forms.switch(_("Keep this step in the link"), view.anatomy is not None, edit("pin"))
+    if mode_of(scene) == "3d":
+        to_contours = edit("set", path="view.mode", value="contours")
+        yield forms.button(_("Show the arrows on the contours"), to_contours)
 
 
-def _lens(run: Run, anatomy: Anatomy) -> None:
+def _lens(run: Run, anatomy: Anatomy) -> Iterator[Markup]:
     if (curvature := Curvature.at(run, anatomy.before)) is None:
-        widgets.caption(_("The Hessian has no value here."))
+        yield forms.caption(_("The Hessian has no value here."))
         return
 
     def shown(value: float) -> str:
@@ -65,18 +64,20 @@ def _lens(run: Run, anatomy: Anatomy) -> None:
         _("Condition number"): shown(curvature.condition),
         _("Stable limit 2/λ"): shown(curvature.stable_rate),
     }
-    st.markdown("  \n".join(f"{name}: **{value}**" for name, value in facts.items()))
+    for name, value in facts.items():
+        yield tag("div", f"{name}: ", tag("b", value))
     if curvature.eigenvalues[0] < 0:
-        widgets.caption(_("Along a dashed axis the surface curves downwards."))
+        yield forms.caption(_("Along a dashed axis the surface curves downwards."))
 
 
-def _footnotes(race: Race, index: int, anatomy: Anatomy) -> None:
-    runner = race.scene.runners[index]
-    if runner.treats_gradient:
-        widgets.caption(_("Here ∇f is the gradient as this runner receives it, with its settings applied."))
-    values, gradients, hessians = race.traces[index].evaluations[anatomy.t].tolist()
-    widgets.caption(
-        _("Evaluations so far: {values} of the loss, {gradients} of the gradient, {hessians} of the Hessian.").format(
-            values=values, gradients=gradients, hessians=hessians
+def _footnotes(run: Run, anatomy: Anatomy) -> Iterator[Markup]:
+    if run.runner.treats_gradient:
+        yield forms.caption(
+            _("Here ∇f is the gradient as this runner receives it, with its settings applied.")
         )
+    values, gradients, hessians = trace_of(run).evaluations[anatomy.t].tolist()
+    counts = _(
+        "Evaluations so far: {values} of the loss, {gradients} of the gradient, "
+        "{hessians} of the Hessian."
     )
+    yield forms.caption(counts.format(values=values, gradients=gradients, hessians=hessians))

@@ -1,31 +1,36 @@
 """The panel for how the race looks."""
 
-import streamlit as st
+from collections.abc import Iterator
+
+from markupsafe import Markup
 
 from downslope.costs import COSTS, offered
 from downslope.i18n import _
-from downslope.races import Race
-from downslope.ui import presenter, widgets
+from downslope.ui import forms, presenter
+from downslope.ui.inbox import Visit
 
 
-def panel(race: Race) -> None:
-    view = race.scene.view
-    looks = {"standard": _("Standard"), "radford": _("Radford's")}
+def panel(visit: Visit, controls: forms.Controls) -> Markup:
+    return forms.show(visit, "view-panel", _controls(controls))
+
+
+def _controls(controls: forms.Controls) -> Iterator[Markup]:
+    scene = controls.document.scene
+    is_curve = scene.surface.dimension == 1
+    if not is_curve:
+        looks = {"standard": _("Standard"), "radford": _("Radford's")}
+        yield controls.choice(_("Colours of the surface"), "view.look", looks)
+        yield controls.toggle(_("Same scale on both axes"), "view.equal_axes")
+    if not is_curve and not scene.surface.is_network:
+        yield controls.toggle(_("Gradient field"), "view.field")
+    costs = {name: _(COSTS[name]) for name in offered(scene)}
+    yield controls.menu(_("Count in"), "view.cost", costs)
+    yield controls.toggle(_("Log scale for that count"), "view.log_time")
     animations = {"player": _("Smooth player"), "plotly": _("Plain Plotly frames")}
-    if race.scene.terrain.dimension > 1:
-        widgets.choice(_("Colours of the surface"), "look", view.look, looks, setter("look"))
-        widgets.bound(st.toggle, _("Same scale on both axes"), "equal-axes", view.equal_axes, setter("equal_axes"))
-    if race.scene.terrain.dimension == 2:
-        widgets.bound(st.toggle, _("Gradient field"), "field", view.field, setter("field"))
-    costs = {name: COSTS[name] for name in offered(race.scene)}
-    widgets.menu(_("Count in"), "cost", view.cost, costs, setter("cost"))
-    widgets.bound(st.toggle, _("Log scale for that count"), "log-time", view.log_time, setter("log_time"))
-    widgets.choice(_("Animation"), "animation", view.animation, animations, setter("animation"))
-    if view.animation == "plotly" and race.scene.terrain.dimension > 1:  # the player has its own switch
-        widgets.choice(_("Picture"), "mode", view.mode, {"contours": _("Contours"), "3d": _("3D")}, setter("mode"))
-    presenter.switch()
-    widgets.caption(_("Light and dark follow your system. The ⋮ menu at the top right changes that."))
-
-
-def setter(field: str) -> widgets.Apply:
-    return lambda scene, value: scene.with_view(**{field: value})
+    yield controls.choice(_("Animation"), "view.animation", animations)
+    if scene.view.animation == "plotly" and not is_curve:  # the player has its own switch
+        yield controls.choice(_("Picture"), "view.mode", {"contours": _("Contours"), "3d": _("3D")})
+    yield presenter.entrance()
+    yield forms.caption(
+        _("Light and dark follow your system. The ⋮ menu at the top right changes that.")
+    )

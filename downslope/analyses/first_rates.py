@@ -1,18 +1,13 @@
-"""Changes to a scene that need more than setting a field: they also choose rates that work."""
-
-from contextlib import suppress
-from difflib import SequenceMatcher
-from typing import Any
+"""Chooses a first rate for a runner: one that works, and makes a good picture."""
 
 import numpy as np
 
 from downslope.engine import Outcome, Run, run_batch, trace_of
-from downslope.errors import SceneError
 from downslope.network.training import train
 from downslope.optimizers import Array
-from downslope.scene import Ground, Runner, Scene
+from downslope.scene import Runner, Scene
 from downslope.scene.runner import DATA_SETTINGS, NETWORK_SETTINGS
-from downslope.surfaces import length, read_formula
+from downslope.surfaces import length
 
 _RATES = np.array([float(f"{digit}e{power}") for power in range(-12, 5) for digit in (1, 2, 5)])
 
@@ -29,7 +24,7 @@ def with_working_rate(scene: Scene, runner: Runner) -> Runner:
     if not runner.has_rate:
         return runner
     run = Run.of(scene.but(steps=steps), runner)
-    centre = np.mean(scene.domain[: surface.dimension], axis=1, keepdims=True)
+    centre = np.mean(scene.frame[: surface.dimension], axis=1, keepdims=True)
     farthest, longest_step = np.zeros((2, _RATES.size))
     previous = run.origin[:, None]
 
@@ -60,30 +55,10 @@ def with_working_rate(scene: Scene, runner: Runner) -> Runner:
     return runner.but(lr=float(_RATES[good].min()))
 
 
-def with_surface(scene: Scene, surface: Ground | dict[str, Any]) -> Scene:
-    """The same runners on new ground, from that surface's own start and at rates that work there."""
-    moved = _reframed(scene, surface)
-    return moved.but(runners=[with_working_rate(moved, runner) for runner in moved.runners])
-
-
-def with_formula(scene: Scene, text: str) -> Scene:
-    """A small edit keeps the frame, the dials and the rates where they still serve. Anything else is new ground."""
-    ground = Ground.checked({"formula": text})
-    if not scene.surface.text or SequenceMatcher(None, scene.surface.text, text).ratio() < 0.75:
-        return with_surface(scene, ground)
-    old, new = read_formula(scene.surface.text), read_formula(text)
-    kept = {
-        name: value for name, value in scene.surface.values.items() if new.dials.get(name, 0.5) == old.dials.get(name)
-    }
-    ground = ground.but(**kept)
-    with suppress(SceneError):
-        edited = scene.but(surface=ground)
-        has_minimum = bool(_reframed(scene, ground).terrain.best_minima)
-        if old.variables == new.variables and bool(edited.terrain.best_minima) == has_minimum:
-            same_goal = has_minimum == bool(scene.terrain.best_minima) and scene.goal.kind != "loss"
-            edited = edited if same_goal else edited.but(goal=None)
-            return edited.but(runners=[_still_working(edited, runner) for runner in edited.runners])
-    return with_surface(scene, ground)
+def has_working_rate(scene: Scene, runner: Runner) -> bool:
+    run = Run.of(scene, runner)
+    outcome = train(run).outcome if scene.surface.is_network else trace_of(run).outcome
+    return outcome not in (Outcome.DIVERGED, Outcome.UNDEFINED, Outcome.FLAT)
 
 
 def with_new_runner(scene: Scene, optimizer: str) -> Scene:
@@ -100,16 +75,3 @@ def _with_rate_that_trains(scene: Scene, runner: Runner) -> Runner:
     short = scene.but(steps=min(scene.steps, 80))
     trials = [runner.but(lr=lr) for lr in (1e-3, 1e-2, 0.1, 1.0)]
     return min(trials, key=lambda trial: train.__wrapped__(Run.of(short, trial)).losses[-20:, 0].max())
-
-
-def _reframed(scene: Scene, surface: Ground | dict[str, Any]) -> Scene:
-    ground = Ground.checked(surface)
-    runners = scene.runners if ground.examples else [runner.without_data() for runner in scene.runners]
-    view = scene.view.but(zoom=None)
-    return scene.but(surface=ground, runners=runners, view=view, domain=None, start=None, steps=None, goal=None)
-
-
-def _still_working(scene: Scene, runner: Runner) -> Runner:
-    trace = trace_of(Run.of(scene, runner))
-    has_failed = trace.outcome in (Outcome.DIVERGED, Outcome.UNDEFINED, Outcome.FLAT)
-    return with_working_rate(scene, runner) if has_failed else runner

@@ -1,25 +1,29 @@
 // Figures side by side, on which a click reports the exact place. Plotly's own click snaps to data points.
 
-import { element } from "./dom.js";
-import { projectionOf } from "./geometry.js";
-import { loadPlotly, themeOf } from "./mount.js";
-import { enlarged, PLOTLY_CONFIG } from "./picture.js";
-import { fromBytes } from "./wire.js";
+import { element } from "../dom.js";
+import { projectionOf } from "../geometry.js";
+import { enlarged, PLOTLY_CONFIG } from "../picture.js";
+import { fromBytes } from "../wire.js";
+import { outbox } from "./outbox.js";
+import { loadPlotly, themeOf } from "./plotly.js";
 
 /**
  * `heading` and `legend` are HTML, escaped in Python.
- * @typedef {{heading: string, legend: string, description: string, clickable: boolean,
- *   figures: Record<string, import("./types.js").Figure>}} Sheet
+ * @typedef {{heading: string, legend: string, description: string, runner: string | null,
+ *   cells: {path: string, values: Float64Array}[], figures: Record<string, import("../types.js").Figure>}} Sheet
  */
 
-/**
- * @param {{parentElement: HTMLElement, data: Uint8Array, setTriggerValue: (name: string, value: any) => void}} component
- * @param {string} plotlyUrl
- */
-export async function mount({ parentElement, data, setTriggerValue }, plotlyUrl) {
+/** @param {Float64Array} values @param {number} at In the axis's own units. @param {boolean} isLog */
+function nearest(values, at, isLog) {
+  const distances = values.map((value) => Math.abs((isLog ? Math.log10(value) : value) - at));
+  return values[distances.indexOf(Math.min(...distances))];
+}
+
+/** @param {{parentElement: HTMLElement, data: Uint8Array}} component @param {string} plotlyUrl */
+export async function mount({ parentElement, data }, plotlyUrl) {
   const Plotly = await loadPlotly(plotlyUrl);
-  /** @type {Sheet[]} */
-  const sheets = fromBytes(data);
+  /** @type {{page: string, sheets: Sheet[]}} */
+  const { page, sheets } = fromBytes(data);
   const root = parentElement.querySelector(".ds-sheets") ?? parentElement.appendChild(element("div", "ds-sheets"));
   while (root.children.length > sheets.length) {
     Plotly.purge(root.lastElementChild?.children[1]);
@@ -33,16 +37,20 @@ export async function mount({ parentElement, data, setTriggerValue }, plotlyUrl)
     const { data: traces, layout } = enlarged(sheet.figures[themeOf(parentElement)], parseFloat(getComputedStyle(root).fontSize) / 14);
     [heading.innerHTML, legend.innerHTML] = [sheet.heading, sheet.legend];
     Object.assign(plot, { role: "img", ariaLabel: sheet.description });
-    plot.classList.toggle("ds-clickable", sheet.clickable);
+    plot.classList.toggle("ds-clickable", sheet.cells.length > 0);
     Plotly.react(plot, traces, { ...layout, dragmode: false }, { ...PLOTLY_CONFIG, responsive: true });
     plot.onclick = (event) => {
       const projection = projectionOf(plot);
       const box = plot.getBoundingClientRect();
       const [left, top] = [event.clientX - box.left, event.clientY - box.top];
-      if (!sheet.clickable || !projection?.locate) return;
+      if (!sheet.cells.length || !projection?.locate) return;
       const { area } = projection;
       const isInside = left >= area.left && left <= area.left + area.width && top >= area.top && top <= area.top + area.height;
-      if (isInside) setTriggerValue("message", { index, at: projection.locate(left, top) });
+      if (!isInside) return;
+      const at = projection.locate(left, top);
+      const isLog = [layout.xaxis, layout.yaxis].map((axis) => axis.type === "log");
+      const values = sheet.cells.map(({ path, values }, axis) => [path, nearest(values, at[axis], isLog[axis])]);
+      outbox.send({ do: "race-with", page, runner: sheet.runner, value: Object.fromEntries(values) });
     };
   });
 }

@@ -1,0 +1,141 @@
+"""Default names, which say what tells a runner from the others with its optimizer.
+
+A name is a list of parts, such as “Adam, clipped, η = 0.02”. Each is translated on its own.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from downslope.i18n import N_, _
+from downslope.numbers import exact
+from downslope.optimizers import OPTIMIZERS, knobs, plain_symbol
+from downslope.schedules import SCHEDULES
+
+Settings = Mapping[str, Any]  # a runner's fields, as in its JSON
+Traits = dict[str, str]  # for each setting in use, its words
+
+_ORDERS = {
+    "shuffled": N_("shuffled"),
+    "replacement": N_("with replacement"),
+    "sorted": N_("sorted"),
+    "curriculum": N_("easy to hard"),
+}
+_AVERAGES = {"uniform": N_("uniform average"), "exponential": N_("exponential average")}
+
+# Scenes of format 1 carry these names as plain text. Each is true while its settings last.
+RELEASED_LABELS = {
+    N_("SGD, clipped"): ("clip",),
+    N_("Adam, patience 60"): ("patience",),
+    N_("SGD with noise"): ("noise",),
+    N_("no correction"): ("bias_correction",),
+    N_("noise, decay"): ("noise", "schedule"),
+    N_("bias, decay"): ("bias", "schedule"),
+    N_("noise"): ("noise",),
+    N_("bias"): ("bias",),
+    **dict.fromkeys([N_("step decay"), "Exponential", "Cosine"], ("schedule", "average")),
+    **dict.fromkeys([N_("batch of 1"), N_("batch of 16"), N_("batch of 200")], ("batch",)),
+    **dict.fromkeys(["Adam, 0.02", "Adam, 0.5"], ("lr",)),
+    **dict.fromkeys(["Hogwild! × 1", "Hogwild! × 4", "Hogwild! × 16"], ("workers",)),
+    **dict.fromkeys(["σ = 0", "σ = 15", "σ = 0.01", "Glorot", "WᵀW = I"], ("noise", "init")),
+    **dict.fromkeys(["ε = 1e-3", "ε = 1e-6"], ("eps",)),
+    **dict.fromkeys(_ORDERS.values(), ("order",)),
+    "σ = 0.01 + BN": ("init", "batch_norm"),
+    "α = 6": ("damping",),
+    "Uniform": ("average",),
+}
+
+
+def default_labels(runners: Sequence[Settings]) -> list[str]:
+    optimizers = [runner["optimizer"] for runner in runners]
+    parts: dict[int, list[str]] = {}
+    for optimizer in set(optimizers):
+        places = [place for place, name in enumerate(optimizers) if name == optimizer]
+        telling = _telling_parts([runners[place] for place in places])
+        parts.update(zip(places, telling, strict=True))
+
+    needs_titles = len(set(optimizers)) > 1 or not all(parts.values())
+    labels: list[str] = []
+    for place, optimizer in enumerate(optimizers):
+        title = [OPTIMIZERS[optimizer].title] if needs_titles else []
+        labels.append(", ".join(title + parts[place]))
+    return _numbered(labels)
+
+
+def translated(label: str) -> str:
+    """A default name in the visitor's language."""
+    name, _space, number = label.rpartition(" ")
+    if number.isdecimal() and not name.endswith("="):
+        return f"{translated(name)} {number}"
+    return ", ".join(_translated_part(part) for part in label.split(", "))
+
+
+def _translated_part(part: str) -> str:
+    name, equals, value = part.partition(" = ")
+    return _(name) + equals + value
+
+
+def _numbered(labels: list[str]) -> list[str]:
+    """Runners that are alike in every way are counted: “Adam”, “Adam 2”."""
+    counts = [labels[:place].count(label) + 1 for place, label in enumerate(labels)]
+    pairs = zip(labels, counts, strict=True)
+    return [label if count == 1 else f"{label} {count}" for label, count in pairs]
+
+
+def _telling_parts(group: list[Settings]) -> list[list[str]]:
+    """Every treatment in which these runners differ, and as many numbers as tell them apart."""
+    parts: list[tuple[str, ...]] = [() for _runner in group]
+    for traits_of, is_always_told in ((_treatments, True), (_numbers, False)):
+        traits = [traits_of(runner) for runner in group]
+        for name in dict.fromkeys(name for each in traits for name in each):
+            words = [each.get(name, "") for each in traits]
+            longer = [(*known, word) for known, word in zip(parts, words, strict=True)]
+            tells_more = len(set(longer)) > len(set(parts))
+            if tells_more or (is_always_told and len(set(words)) > 1):
+                parts = longer
+    return [[word for word in words if word] for words in parts]
+
+
+def _treatments(runner: Settings) -> Traits:
+    schedule = runner["schedule"]
+    return {
+        "clip": N_("clipped") if runner["clip"] else "",
+        "init": f"{N_('init')} = {runner['init']}",
+        "batch_norm": "BN" if runner["batch_norm"] else "",
+        "batch": _if_used(N_("batch"), runner["batch"]),
+        "order": _ORDERS[runner["order"]],
+        "noise": _if_used("σ", runner["noise"]),
+        "bias": N_("biased") if any(runner["bias"]) else "",
+        "schedule": SCHEDULES[schedule["name"]].short_title if schedule else "",
+        "average": _AVERAGES.get(runner["average"], ""),
+        "patience": _if_used(N_("patience"), runner["patience"]),
+    }
+
+
+def _numbers(runner: Settings) -> Traits:
+    traits = _numbers_of(OPTIMIZERS[runner["optimizer"]], runner)
+    if schedule := runner["schedule"]:
+        traits |= _numbers_of(SCHEDULES[schedule["name"]], schedule)
+    for name in ("clip", "weight_decay", "noise_decay", "average_decay", "nonzero"):
+        traits[name] = _if_used(name, runner[name])
+    traits["clip_by"] = f"clip_by = {runner['clip_by']}"
+    traits["bias"] = f"bias = ({' '.join(map(exact, runner['bias']))})"
+    return traits
+
+
+def _if_used(name: str, value: float | None) -> str:
+    return f"{name} = {exact(value)}" if value else ""
+
+
+def _numbers_of(unit: type, settings: Settings) -> Traits:
+    """Of an optimizer or a schedule. A switch is named only where it has been turned."""
+    traits = {}
+    for name, knob in knobs(unit).items():
+        value = settings[name]
+        if knob.scale != "switch":
+            symbol = name if knob.scale == "count" else plain_symbol(knob.symbol) or name
+            traits[name] = f"{symbol} = {exact(value)}"
+        elif value == getattr(unit, name):
+            traits[name] = ""
+        else:
+            traits[name] = name if value else f"{name} = false"
+    return traits

@@ -1,0 +1,81 @@
+"""The one way in for the user's edits, and the receipt that goes back.
+
+The browser sends every edit that it has no receipt for, with its copy of the tab as of the last
+receipt. So a lost message, a repeated one and a new server all lead to the same tab.
+"""
+
+import zlib
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from downslope.i18n import _
+from downslope.ui import component
+from downslope.ui.progress import with_progress
+from downslope.ui.state.edits import apply, query_of
+from downslope.ui.state.tab import Document, Edit, Page, State, Tab
+
+
+class Message(State):
+    home: str  # the address of the first page, as the browser sees it
+    snapshot: str | None = None
+    applied: int = 0  # in the snapshot
+    edits: tuple[Edit, ...] = ()
+
+
+@dataclass(frozen=True)
+class Visit:
+    """All that a page is drawn from."""
+
+    tab: Tab
+    page: Page
+    home: str
+
+    @property
+    def document(self) -> Document:
+        return self.tab.document(self.page)
+
+
+def receive(page: Page) -> Visit:
+    with st.container(key="inbox"):
+        sent = component.mount("inbox", "edits", on_message_change=lambda: None).get("message")
+    status = st.container(key="editing").empty()
+    if sent is None:
+        # The browser has yet to speak. Most often it will just name the address, so show that.
+        query = urlencode(st.query_params.to_dict())
+        arrival = Edit(do="arrive", number=1, page=page, value={"query": query})
+        with with_progress(status, _("Working…")):
+            return Visit(apply(Tab(), arrival).but(applied=0), page, home="")
+
+    message = Message.model_validate(sent)
+    tab: Tab = st.session_state.get("tab", Tab())
+    if tab.applied < message.applied:
+        tab = _restored(message)
+    for edit in message.edits:
+        with with_progress(status, _("Working…")):
+            tab = st.session_state["tab"] = apply(tab, edit)
+    st.session_state["tab"] = tab
+    return Visit(tab, page, message.home)
+
+
+def send_receipt(visit: Visit) -> None:
+    tab, page = visit.tab, visit.page
+    has_broken_link = "arrive" in visit.document.notices  # it stays, for the visitor to see
+    receipt = {
+        "page": page,
+        "applied": tab.applied,
+        "snapshot": tab.snapshot(),
+        "query": None if has_broken_link else query_of(tab, page),
+        "opening": visit.document.opening,
+        "turn": tab.turn and tab.turn.model_dump(),
+    }
+    with st.container(key="receipts"):
+        component.mount("receipt", "receipt", receipt)
+
+
+def _restored(message: Message) -> Tab:
+    try:
+        return Tab.from_snapshot(message.snapshot or "")
+    except (ValueError, zlib.error):  # written by another release, say
+        return Tab(applied=message.applied)

@@ -1,0 +1,1 @@
+"""What one browser tab holds, and the edits that change it. Nothing here knows Streamlit."""

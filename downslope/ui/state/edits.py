@@ -1,0 +1,162 @@
+"""How a tab changes: by edits alone, each applied once and in order."""
+
+import base64
+import logging
+from collections.abc import Callable
+from urllib.parse import parse_qsl, urlencode
+
+from downslope.errors import SceneError
+from downslope.i18n import N_, language_of
+from downslope.optimizers import OPTIMIZERS
+from downslope.scene import Scene, from_json, from_parameter, to_parameter
+from downslope.scene.formats import is_packed, neighbouring_preset
+from downslope.ui.state import history
+from downslope.ui.state.ownership import owned_in_link
+from downslope.ui.state.places import Place, locate, with_lesson_scene
+from downslope.ui.state.tab import Edit, Page, Tab
+
+
+def apply(tab: Tab, edit: Edit) -> Tab:
+    if edit.number <= tab.applied:
+        return tab  # the browser sends an edit until it hears that it is applied
+    tab = tab.but(applied=edit.number)
+    try:
+        return _TAB_EDITS.get(edit.do, _edit_scene)(tab, edit)
+    except SceneError as error:
+        refusal = error
+    except Exception:  # or it would be sent for ever, and no later edit would get through
+        logging.getLogger(__name__).exception("The edit %r failed.", edit.do)
+        refusal = SceneError(N_("This change could not be made."))
+    document = history.with_notice(tab.document(edit.page), edit, refusal)
+    return tab.with_document(edit.page, document)
+
+
+def query_of(tab: Tab, page: Page) -> str:
+    """What the address bar holds after its question mark."""
+    if page == "lessons":
+        parameters = {"lesson": tab.lesson or locate(tab).here.name, "part": tab.part}
+    elif page == "reference":
+        parameters = {"method": tab.method}
+    else:
+        parameters = {"scene": to_parameter(tab.document(page).scene)}
+    if tab.language:
+        parameters["lang"] = tab.language
+    if tab.is_presenting:
+        parameters["present"] = "1"
+    return urlencode(parameters)
+
+
+def link_to(scene: Scene, tab: Tab) -> str:
+    """Relative to the app's first page."""
+    page: Page = "network" if scene.surface.is_network else "race"
+    showing = Tab(language=tab.language).with_document(page, tab.document(page).but(scene=scene))
+    return f"{'network' if page == 'network' else ''}?{query_of(showing, page)}"
+
+
+def _edit_scene(tab: Tab, edit: Edit) -> Tab:
+    if edit.page == "lessons":
+        tab = with_lesson_scene(tab)
+    tab = tab.with_document(edit.page, history.edited(tab.document(edit.page), edit))
+    opens_runner = edit.do == "pick" and edit.page in ("race", "network") and tab.panel != "step"
+    return tab.but(panel="runners") if opens_runner else tab
+
+
+def _opened(tab: Tab, scene: Scene, is_own: bool) -> tuple[Tab, Page]:
+    page: Page = "network" if scene.surface.is_network else "race"
+    before = tab.document(page)
+    owned = owned_in_link(scene) if is_own else frozenset()
+    after = before.opened(scene, owned, opening=str(tab.applied))
+    return tab.with_document(page, history.remembering(before, after)), page
+
+
+def _arrive(tab: Tab, edit: Edit) -> Tab:
+    """The user has come to an address, by a link or by Back."""
+    query = dict(parse_qsl(edit.value["query"].removeprefix("?"), keep_blank_values=True))
+    written_for = edit.value.get("opening")  # if this tab wrote the address itself
+    tab = tab.but(is_presenting="present" in query)
+    if "lang" in query and (written_for is None or tab.language is None):
+        tab = tab.but(language=language_of(query["lang"]))
+    if edit.page == "lessons" and query.keys() & {"lesson", "part"}:
+        return tab.but(lesson=query.get("lesson", ""), part=query.get("part", "1"))
+    if edit.page == "reference" and query.get("method", "").lower() in OPTIMIZERS:
+        return tab.but(method=query["method"].lower())
+
+    is_older_version = tab.documents and written_for == tab.document(edit.page).opening
+    if "scene" not in query or is_older_version or edit.page in ("lessons", "reference"):
+        return tab
+    try:
+        scene = from_parameter(query["scene"])
+    except SceneError as error:
+        document = history.with_notice(tab.document(edit.page), edit, error)
+        return tab.with_document(edit.page, document)
+    tab, page = _opened(tab, scene, is_own=is_packed(query["scene"]))
+    is_right_page = (page == "network") == (edit.page == "network")
+    return tab if is_right_page else tab.leading_to(page, is_new_entry=False)
+
+
+def _open(tab: Tab, edit: Edit) -> Tab:
+    """A preset, or a scene as in a link."""
+    tab, page = _opened(tab, from_parameter(edit.value), is_own=is_packed(edit.value))
+    return tab.leading_to(page)
+
+
+def _open_file(tab: Tab, edit: Edit) -> Tab:
+    tab, page = _opened(tab, from_json(base64.b64decode(edit.value)), is_own=True)
+    return tab.leading_to(page)
+
+
+def _race_with(tab: Tab, edit: Edit) -> Tab:
+    """A click on a map: the race with the values of that cell."""
+    before = after = tab.document(edit.page)
+    for path, value in edit.value.items():
+        after = history.edited(after, edit.but(do="set", path=path, value=value))
+    after = history.remembering(before, after.but(opening=str(edit.number)))
+    return tab.with_document("race", after).leading_to("race")
+
+
+def _undo(tab: Tab, edit: Edit) -> Tab:
+    return tab.with_document(edit.page, history.undone(tab.document(edit.page)))
+
+
+def _redo(tab: Tab, edit: Edit) -> Tab:
+    return tab.with_document(edit.page, history.redone(tab.document(edit.page)))
+
+
+def _turn(tab: Tab, edit: Edit) -> Tab:
+    """Previous (−1) or Next (1): through the course, or else through the presets."""
+    if edit.page != "lessons":
+        name = neighbouring_preset(tab.document(edit.page).scene, edit.value)
+        return _open(tab, edit.but(value=name)) if name else tab
+    location = locate(tab)
+    is_answered = location.here.key in tab.predictions
+    if tab.is_presenting and is_answered != (edit.value > 0):  # each part is two slides
+        others = {key: each for key, each in tab.predictions.items() if key != location.here.key}
+        return tab.but(predictions=others if is_answered else others | {location.here.key: 0})
+    place = location.neighbour(edit.value)
+    return _at(tab, place) if place else tab
+
+
+def _at(tab: Tab, place: Place) -> Tab:
+    return tab.but(lesson=place.name, part=str(place.number)).leading_to("lessons")
+
+
+def _predict(tab: Tab, edit: Edit) -> Tab:
+    return tab.but(predictions=tab.predictions | {edit.value["part"]: int(edit.value["choice"])})
+
+
+_TAB_EDITS: dict[str, Callable[[Tab, Edit], Tab]] = {
+    "arrive": _arrive,
+    "open": _open,
+    "file": _open_file,
+    "race-with": _race_with,
+    "undo": _undo,
+    "redo": _redo,
+    "turn": _turn,
+    "predict": _predict,
+    "lesson": lambda tab, edit: _at(tab, locate(tab.but(lesson=edit.value, part="1")).here),
+    "method": lambda tab, edit: tab.but(method=OPTIMIZERS[edit.value].name),
+    "panel": lambda tab, edit: tab.but(panel=None if tab.panel == edit.value else str(edit.value)),
+    "language": lambda tab, edit: tab.but(language=language_of(edit.value)),
+    "present": lambda tab, edit: tab.but(is_presenting=bool(edit.value)),
+    "qr-code": lambda tab, edit: tab.but(shows_qr_code=bool(edit.value)),
+}

@@ -1,0 +1,196 @@
+"""The edits that change one document. Each raises `SceneError` if it cannot be made."""
+
+from collections.abc import Callable
+from typing import Any
+
+from downslope.analyses.first_rates import has_working_rate, with_new_runner, with_working_rate
+from downslope.analyses.tuning import tune
+from downslope.errors import SceneError
+from downslope.i18n import N_
+from downslope.numbers import parse_number
+from downslope.scene import Scene, to_parameter
+from downslope.surfaces import holding
+from downslope.ui.state import ownership
+from downslope.ui.state.paths import with_value
+from downslope.ui.state.tab import Document, Edit
+
+DROPS_IN_A_RACE = 4  # of a new step schedule
+
+
+def set_value(document: Document, edit: Edit) -> Document:
+    place = _place_of(document, edit)
+    scene = with_value(document.scene, edit.path, place, edit.value)
+    field, _dot, inner = edit.path.partition(".")
+    owned = document.owned
+    if field == "runner":
+        owned |= {ownership.setting_of(scene.runners[place], inner)}
+    elif field in ownership.FRAMING:
+        owned |= {field}
+    if field == "start":
+        scene = _with_start_in_view(scene, is_domain_fixed="domain" in owned)
+    if field == "domain":
+        scene = scene.with_view(zoom=None)
+    return document.with_scene(scene).but(owned=owned)
+
+
+def set_number(document: Document, edit: Edit) -> Document:
+    return set_value(document, edit.but(value=parse_number(edit.value)))
+
+
+def set_number_or_nothing(document: Document, edit: Edit) -> Document:
+    is_empty = not edit.value.strip()
+    return set_value(document, edit.but(value=None)) if is_empty else set_number(document, edit)
+
+
+def set_schedule(document: Document, edit: Edit) -> Document:
+    schedule: dict[str, Any] | None = edit.value and {"name": edit.value}
+    if edit.value == "step":
+        schedule = {"name": "step", "every": max(document.scene.steps // DROPS_IN_A_RACE, 1)}
+    scene = document.scene.with_runner(document.picked, schedule=schedule)
+    return document.with_scene(scene.with_view(chart="rate") if schedule else scene)
+
+
+def show_held_out(document: Document, edit: Edit) -> Document:
+    chart = "held-out" if edit.value else document.scene.view.chart
+    return document.with_scene(document.scene.with_view(held_out=edit.value, chart=chart))
+
+
+def show_plane(document: Document, edit: Edit) -> Document:
+    return document.with_scene(document.scene.with_view(batch_norm_plane=edit.value, zoom=None))
+
+
+def choose_surface(document: Document, edit: Edit) -> Document:
+    scene = ownership.with_surface(document.scene, edit.value, document.owned)
+    return document.with_scene(scene).but(opening=str(edit.number), notices={})
+
+
+def type_formula(document: Document, edit: Edit) -> Document:
+    if edit.value == document.scene.surface.text:
+        return document
+    return document.with_scene(ownership.with_formula(document.scene, edit.value, document.owned))
+
+
+def reframe(document: Document, edit: Edit) -> Document:
+    """Hand the start, the steps, the domain and the goal back to the surface."""
+    scene = document.scene.but(**dict.fromkeys(ownership.FRAMING)).with_view(zoom=None)
+    return document.with_scene(scene).but(owned=document.owned - set(ownership.FRAMING))
+
+
+def adopt_zoom(document: Document, edit: Edit) -> Document:
+    in_view = document.scene.view.zoom or document.scene.domain
+    return set_value(document, edit.but(path="domain", value=in_view))
+
+
+def add_runner(document: Document, edit: Edit) -> Document:
+    scene = with_new_runner(document.scene, edit.value)
+    return document.with_scene(scene).but(picked=len(scene.runners) - 1)
+
+
+def copy_runner(document: Document, edit: Edit) -> Document:
+    original = document.runner
+    scene = document.scene.but(runners=[*document.scene.runners, original.unnamed()])
+    inherited = {
+        ownership.setting_of(scene.runners[-1], name)
+        for name in original.hyperparameters
+        if ownership.setting_of(original, name) in document.owned
+    }
+    return document.but(
+        scene=scene, picked=len(scene.runners) - 1, owned=document.owned | inherited
+    )
+
+
+def remove_runner(document: Document, edit: Edit) -> Document:
+    removed = document.runner
+    others = [runner for runner in document.scene.runners if runner is not removed]
+    owned = document.owned - ownership.all_settings_of(removed)
+    return document.with_scene(document.scene.but(runners=others)).but(owned=owned)
+
+
+def pick_runner(document: Document, edit: Edit) -> Document:
+    return document.but(picked=_place_of(document, edit.but(runner=edit.value)))
+
+
+def use_working_rate(document: Document, edit: Edit) -> Document:
+    scene, place = document.scene, _place_of(document, edit)
+    runner = with_working_rate(scene, scene.runners[place])
+    if not has_working_rate(scene, runner):
+        raise SceneError(N_("No rate was found at which this runner works here."))
+    owned = document.owned - {ownership.setting_of(runner, "lr")}
+    return document.but(scene=scene.with_runner(place, **runner.hyperparameters), owned=owned)
+
+
+def tune_runners(document: Document, edit: Edit) -> Document:
+    scene = tune(document.scene).scene
+    return document.but(
+        scene=scene,
+        owned=document.owned | ownership.all_settings_of(*scene.runners),
+        opening=str(edit.number),
+        tuned_from=to_parameter(document.scene),
+    )
+
+
+def move_playhead(document: Document, edit: Edit) -> Document:
+    return document.but(playhead=max(int(edit.value), 0))
+
+
+def pin_step(document: Document, edit: Edit) -> Document:
+    if edit.value:
+        return with_pinned_step(document)
+    return document.with_scene(document.scene.with_view(anatomy=None, paused_at=None))
+
+
+def with_pinned_step(document: Document) -> Document:
+    pinned = document.scene.with_view(anatomy=document.picked, paused_at=document.playhead)
+    return document.with_scene(pinned)
+
+
+def set_challenge(document: Document, edit: Edit) -> Document:
+    return document.with_scene(document.scene.but(challenge=edit.value))
+
+
+def ask_for_export(document: Document, edit: Edit) -> Document:
+    return document.but(export=(edit.value["figure"], edit.value["ending"]))
+
+
+def _place_of(document: Document, edit: Edit) -> int:
+    shapes = [runner.shape for runner in document.scene.runners]
+    if edit.runner is None:
+        return document.picked
+    if edit.runner not in shapes:
+        raise SceneError(N_("That runner is no longer in the race."))
+    return shapes.index(edit.runner)
+
+
+def _with_start_in_view(scene: Scene, is_domain_fixed: bool) -> Scene:
+    if not is_domain_fixed and not scene.challenge:
+        scene = scene.but(domain=scene.frame)
+    if scene.view.zoom:
+        start = scene.start[: scene.surface.dimension]
+        scene = scene.with_view(zoom=holding(scene.view.zoom, start))
+    return scene
+
+
+SCENE_EDITS: dict[str, Callable[[Document, Edit], Document]] = {
+    "set": set_value,
+    "text": set_value,
+    "number": set_number,
+    "number-or-nothing": set_number_or_nothing,
+    "schedule": set_schedule,
+    "held-out": show_held_out,
+    "plane": show_plane,
+    "surface": choose_surface,
+    "formula": type_formula,
+    "reframe": reframe,
+    "adopt-zoom": adopt_zoom,
+    "add": add_runner,
+    "copy": copy_runner,
+    "remove": remove_runner,
+    "pick": pick_runner,
+    "working-rate": use_working_rate,
+    "tune": tune_runners,
+    "playhead": move_playhead,
+    "pin": pin_step,
+    "challenge": set_challenge,
+    "export": ask_for_export,
+}
+TYPED = ("text", "number", "number-or-nothing", "formula")  # if refused, they stay in their box

@@ -1,0 +1,142 @@
+"""The state of a browser tab. It is immutable, and the browser keeps a copy."""
+
+import base64
+import hashlib
+import json
+import zlib
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from downslope.presets import DEFAULT_NETWORK, DEFAULT_PRESET
+from downslope.scene import Runner, Scene, preset
+
+Page = Literal["race", "compare", "network", "lessons", "reference"]
+Ownership = frozenset[str]  # the values that the user chose: "start", "steps", "circle.lr", …
+
+UNDO_DEPTH = 100
+MAX_SNAPSHOT_BYTES = 20_000_000
+_DOCUMENT_OF_PAGE = {"network": "network", "lessons": "lesson"}
+
+
+class State(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Edit(State):
+    """One thing that the user did. The browser numbers them, and sends each until it is applied."""
+
+    do: str
+    number: int = 0
+    page: Page = "race"
+    path: str = ""  # of a value in the scene, such as "start.0" or "runner.lr"
+    value: Any = None
+    runner: str | None = None  # by its shape, which outlasts its place. None: the picked one.
+    surface: str | None = None  # of the picture that was clicked on
+    gesture: str | None = None  # the edits of one drag are undone together
+
+    @property
+    def control(self) -> str:
+        return self.path or self.do
+
+
+class Notice(State):
+    """What there is to say about an edit. A refused one is kept, so that its text is not lost."""
+
+    edit: Edit
+    words: dict[str, str]  # in each language
+    surroundings: tuple[str, str, str] | None = None  # of a fault in a formula
+    is_refusal: bool = True
+
+
+class Document(State):
+    """A scene, with its history."""
+
+    scene: Scene
+    owned: Ownership = frozenset()
+    opening: str = ""  # changes when another scene is opened, and playback starts again
+    picked: int = 0
+    playhead: int = 0  # known only while a step is laid open
+    undo: tuple[str, ...] = ()
+    redo: tuple[str, ...] = ()
+    gesture: str | None = None
+    notices: dict[str, Notice] = {}  # by control
+    tuned_from: str | None = None  # the scene before the last tuning, as in a link
+    export: tuple[str, str] | None = None  # the figure and the format that were asked for
+
+    @property
+    def runner(self) -> Runner:
+        return self.scene.runners[self.picked]
+
+    @property
+    def surface_digest(self) -> str:
+        return hashlib.sha256(self.scene.surface.model_dump_json().encode()).hexdigest()[:12]
+
+    def with_scene(self, scene: Scene) -> Self:
+        return self.but(scene=scene, picked=min(self.picked, len(scene.runners) - 1))
+
+    def opened(self, scene: Scene, owned: Ownership, opening: str) -> Self:
+        picked = min(scene.view.anatomy or 0, len(scene.runners) - 1)
+        fresh = {"picked": picked, "playhead": scene.view.paused_at or 0, "notices": {}}
+        return self.but(scene=scene, owned=owned, opening=opening, **fresh)
+
+    def memento(self) -> str:
+        """What Undo brings back."""
+        scene = self.scene.model_dump(exclude_defaults=True)
+        return json.dumps([scene, sorted(self.owned), self.opening, self.picked])
+
+    def restored(self, memento: str) -> Self:
+        fields, owned, opening, picked = json.loads(memento)
+        scene = Scene.checked(fields)
+        if opening == self.opening and scene.frame == self.scene.frame:
+            view = self.scene.view  # looking around since then is not undone
+            scene = scene.with_view(zoom=view.zoom, camera=view.camera, speed=view.speed)
+        earlier = self.but(owned=frozenset(owned), opening=opening, picked=picked)
+        return earlier.with_scene(scene).but(notices={}, gesture=None, export=None)
+
+
+class Turn(State):
+    """An edit has led to a page, or to another scene on it. The browser follows it once."""
+
+    number: int
+    page: Page
+    is_new_entry: bool  # of the browser's history
+
+
+class Tab(State):
+    applied: int = 0  # the number of the last edit
+    documents: dict[str, Document] = {}
+    turn: Turn | None = None
+    language: str | None = None  # None: the browser's
+    panel: str | None = None
+    shows_qr_code: bool = False
+    is_presenting: bool = False
+    method: str = "sgd"  # on the Reference page
+    lesson: str = ""  # "": the first
+    part: str = "1"
+    predictions: dict[str, int] = {}  # by part: the choice from 1, or 0 if it was only shown
+
+    def document(self, page: Page) -> Document:
+        """Race, Compare and Reference share one, so a network or a lesson overwrites nothing."""
+        first = DEFAULT_NETWORK if page == "network" else DEFAULT_PRESET
+        found = self.documents.get(_DOCUMENT_OF_PAGE.get(page, "race"))
+        return found or Document(scene=preset(first))
+
+    def with_document(self, page: Page, document: Document) -> Self:
+        name = _DOCUMENT_OF_PAGE.get(page, "race")
+        return self.but(documents=self.documents | {name: document})
+
+    def leading_to(self, page: Page, is_new_entry: bool = True) -> Self:
+        return self.but(turn=Turn(number=self.applied, page=page, is_new_entry=is_new_entry))
+
+    def snapshot(self) -> str:
+        packed = zlib.compress(self.model_dump_json().encode(), level=1)
+        return base64.b64encode(packed).decode()
+
+    @classmethod
+    def from_snapshot(cls, snapshot: str) -> Self:
+        text = zlib.decompressobj().decompress(base64.b64decode(snapshot), MAX_SNAPSHOT_BYTES)
+        return cls.model_validate(json.loads(text))

@@ -1,0 +1,151 @@
+"""A tab under edits, with no browser."""
+
+from pathlib import Path
+
+import pytest
+
+import downslope
+from downslope.challenges import code_of
+from downslope.figures.relief import relief_of
+from downslope.scene import Scene, preset, to_link
+from downslope.ui.state.edits import apply, query_of
+from downslope.ui.state.tab import Edit, Tab
+
+FIXTURES = Path(__file__).parents[1] / "fixtures/v1"
+
+
+class User:
+    def __init__(self, scene="cliff"):
+        self.tab = Tab()
+        query = f"?scene={scene}" if isinstance(scene, str) else to_link(Scene.checked(scene))
+        self.do("arrive", {"query": query})
+
+    def do(self, do, value=None, **fields):
+        self.tab = apply(self.tab, Edit(do=do, value=value, number=self.tab.applied + 1, **fields))
+        return self
+
+    def type(self, path, text):
+        return self.do("number", text, path=path)
+
+    @property
+    def scene(self):
+        return self.tab.document("race").scene
+
+    @property
+    def rates(self):
+        return [runner.lr for runner in self.scene.runners]
+
+    @property
+    def notices(self):
+        return [notice.words["en"] for notice in self.tab.document("race").notices.values()]
+
+
+def labels(*runners):
+    return [runner.label for runner in Scene.checked({"surface": "bowl", "runners": runners}).runners]
+
+
+def test_an_edit_that_comes_twice_counts_once_also_on_another_server():
+    tab, remove = User("radford-beale").tab, Edit(do="remove", number=2)
+    once = apply(tab, remove)
+    assert len(once.document("race").scene.runners) == 5
+    assert apply(Tab.from_snapshot(once.snapshot()), remove) == once
+
+
+def test_an_old_address_of_the_same_scene_is_no_edit():
+    user = User()
+    old = {"query": query_of(user.tab, "race"), "opening": user.tab.document("race").opening}
+    assert user.type("runner.lr", "0.25").do("arrive", old).rates[0] == 0.25
+
+
+def test_her_rates_stay_on_another_surface_and_the_apps_are_chosen_afresh():
+    user = User("plateau").type("runner.lr", "0.7").do("surface", "rosenbrock")
+    assert user.rates[0] == 0.7 and user.rates[1] < 0.01
+    assert (user.scene.start, user.scene.steps) == ((-1.5, 2), 3000)
+    assert User("ackley").do("surface", "bowl").rates[1:] == [0.02, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("(x-3)^2 + y^2", "(x-8)^2 + y^2"), ("f(x,y) = x^2 + y^2", "x^2 + y^2"), ("loss(x, y) = (x-9)^2", "(x-9)^2")],
+)
+def test_editing_a_formula_leaves_even_the_apps_start(before, after):
+    user = User().do("formula", before)
+    start = user.scene.start
+    assert user.do("formula", after).scene.start == start
+    assert user.scene.terrain.best_minima
+
+
+def test_her_start_stays_until_she_hands_it_back():
+    user = User().type("start.0", "40").do("surface", "saddle")
+    assert user.scene.start == (40, 1.5) and user.scene.domain[0][1] > 40
+    assert user.do("reframe").scene.start == (0.25, -1e-6)
+
+
+@pytest.mark.parametrize("domain", [None, [[-1, 1], [-1, 1]]])
+def test_the_picture_holds_the_start(domain):
+    scene = Scene.checked({"surface": {"formula": "x^2"}, "start": [10], "domain": domain, "runners": ["sgd"]})
+    assert relief_of(scene).x[0] < 0 and relief_of(scene).x[-1] > 10
+    assert domain is None or scene.domain == ((-1, 1), (-1, 1))
+
+
+def test_refused_text_waits_until_it_fits():
+    user = User("rosenbrock").type("domain.0.0", "5")
+    assert user.notices == ["5 should be less than 2."]
+    assert (user.type("domain.0.1", "12").scene.domain[0], user.notices) == ((5, 12), [])
+    assert user.type("steps", "50000").notices == ["50000 is past the limit of 20,000."]
+
+
+def test_undo_covers_tuning_presets_and_whole_drags():
+    user = User("bowl").type("runner.lr", "0.011")
+    own = user.scene
+    user.do("tune").do("set", "loss", path="compare.measure").do("tune").do("open", "cliff")
+    for x in (1, 2, 3):
+        user.do("set", [x, 0], path="start", gesture="drag")
+    assert user.do("undo").scene == preset("cliff")
+    assert user.do("undo").do("undo").do("undo").do("undo").scene == own
+    assert user.do("redo").scene != own
+
+
+def test_a_network_and_a_lesson_overwrite_nothing():
+    user = User().do("open", "network-deep").do("set", [0, 0], path="start", page="lessons")
+    assert (user.scene, user.tab.document("network").scene) == (preset("cliff"), preset("network-deep"))
+
+
+def test_a_new_step_schedule_drops_within_the_race():
+    assert User().do("schedule", "step").scene.runners[0].schedule.every == 25
+
+
+def test_an_edit_that_makes_no_sense_does_not_block_the_next():
+    user = User().do("export", 3)
+    assert user.notices == ["This change could not be made."]
+    assert (user.type("steps", "7").scene.steps, user.notices) == (7, [])
+
+
+def test_default_names_say_what_differs():
+    assert labels(*({"optimizer": "sgd", "lr": lr} for lr in (0.05, 1e-6))) == ["η = 0.05", "η = 1e-6"]
+    assert labels("sgd", "adam", {"optimizer": "adam", "beta1": 0.5}) == ["SGD", "Adam, β₁ = 0.9", "Adam, β₁ = 0.5"]
+    assert labels("sgd", {"optimizer": "sgd", "clip": 1}, "sgd") == ["SGD", "SGD, clipped", "SGD 2"]
+
+
+def test_a_name_follows_its_settings_unless_it_is_hers():
+    assert preset("ackley").with_runner(1, lr=0.005).runners[1].label == "Adam, η = 0.005"
+    assert preset("cliff").with_runner(1, clip=None).runners[1].label == "SGD 2"
+    assert preset("cliff").with_runner(0, label="noise").with_runner(0, lr=1).runners[0].label == "noise"
+    released = Scene.checked({"surface": "ackley", "runners": [{"optimizer": "adam", "label": "Adam, 0.02"}]})
+    assert [released.with_runner(0, **change).runners[0].label for change in ({"eps": 1}, {"lr": 1})] == [
+        "Adam, 0.02",
+        "Adam",
+    ]
+
+
+def test_a_runner_keeps_its_shape_when_another_is_removed():
+    assert [runner.shape for runner in User("bowl").do("remove").do("copy").scene.runners] == [
+        "square",
+        "diamond",
+        "circle",
+    ]
+
+
+@pytest.mark.parametrize(("name", "code"), [("challenge", "1867-35BA"), ("start-outside", "E7E7-B4FF")])
+def test_released_challenges_keep_their_codes(name, code):
+    assert code_of(downslope.race(FIXTURES / f"{name}.json").scene) == code
