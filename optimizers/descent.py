@@ -180,7 +180,8 @@ class Accelerated(Optimizer):
         return {"delta": np.zeros_like(p)}
 
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
-        jump = (t - 1) / (t + 2) * state["delta"]
+        momentum = max(t - 2, 0) / (t + 1)
+        jump = momentum * state["delta"]
         ahead = p + jump
         g = f.grad(ahead)
         vectors = {N_("jump"): jump, N_("correction"): -self.lr * g}
@@ -190,7 +191,7 @@ class Accelerated(Optimizer):
 
     def rule(self) -> list[str]:
         return [
-            r"$p_tilde = $old_p + \frac{$t - 1}{$t + 2} * $old_delta",
+            r"$p_tilde = $old_p + \frac{\max\left($t - 2, 0\right)}{$t + 1} * $old_delta",
             r"$g = \nabla f\left($p_tilde\right)",
             "$p = $p_tilde - $lr * $g",
             "$delta = $p - $old_p",

@@ -34,7 +34,8 @@ BY_HAND = [
     ({"optimizer": "nesterov", "lr": 0.1, "lookahead": True}, 2,
      {"jump": (-0.18, -0.36), "correction": (-0.124, -0.096)}),
     ({"optimizer": "nesterov", "lr": 0.1}, 1, {"correction": (-0.2, -0.4), "next jump": (-0.18, -0.36)}),
-    ({"optimizer": "accelerated", "lr": 0.1}, 2, {"jump": (-0.05, -0.1), "correction": (-0.15, -0.2)}),
+    # Two plain steps lead to (0.64, 0.36). A quarter of the second takes it on to (0.6, 0.3).
+    ({"optimizer": "accelerated", "lr": 0.1}, 3, {"jump": (-0.04, -0.06), "correction": (-0.12, -0.12)}),
     ({"optimizer": "adagrad", "lr": 0.5}, 2, {"scaled gradient": (-0.5 / 5**0.5, -1 / 20**0.5)}),
     ({"optimizer": "adamw", "lr": 0.1, "weight_decay": 0.5}, 1,
      {"weight decay": (-0.05, -0.05), "scaled mean gradient": (-0.1, -0.1)}),

@@ -77,6 +77,18 @@ def test_annealing_accepts_at_the_metropolis_rate():
     assert x.var() == pytest.approx(1, abs=0.06)
 
 
+def test_the_accelerated_method_follows_su_boyd_and_candes():
+    runner = {"optimizer": "accelerated", "lr": 0.5}
+    assert run("x^2/2", runner, [1], 3).points[1:, 0].tolist() == [0.5, 0.25, 0.09375]
+
+    xs = [np.array(START)]
+    y = xs[0]
+    for k in range(1, 51):
+        xs.append(y - 5e-4 * optimize.rosen_der(y))
+        y = xs[k] + (k - 1) / (k + 2) * (xs[k] - xs[k - 1])
+    assert_allclose(run("rosenbrock", runner | {"lr": 5e-4}, START, 50).points, xs, atol=1e-12)
+
+
 def test_the_accelerated_method_keeps_its_bound_where_gradient_descent_does_not():
     bound = 2 * (3**2 + 1**2) / np.arange(1, 302) ** 2  # 2·L·distance² / (k + 1)², with L = 1
     fast, plain = (
