@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from .arithmetic import power
 from .base import (
     CLASSIC,
     GRADIENT,
@@ -59,8 +60,8 @@ class Adam(Optimizer):
         g = f.grad(p)
         m = self.beta1 * state["m"] + (1 - self.beta1) * g
         v = self.beta2 * state["v"] + (1 - self.beta2) * g**2
-        m_hat = m / (1 - self.beta1**t) if self.bias_correction else m
-        v_hat = v / (1 - self.beta2**t) if self.bias_correction else v
+        m_hat = m / (1 - power(self.beta1, t)) if self.bias_correction else m
+        v_hat = v / (1 - power(self.beta2, t)) if self.bias_correction else v
         rate = self.lr / (np.sqrt(v_hat) + self.eps)
         terms = {"g": g, "m_hat": m_hat, "v_hat": v_hat, "rate": rate}
         return Step({N_("scaled mean gradient"): -rate * m_hat}, {"m": m, "v": v}, terms)

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from .adam import MEAN, MEAN_CORRECTED, SQUARE, SQUARE_CORRECTED, UPDATE, Beta1, Beta2
+from .arithmetic import power
 from .base import (
     GRADIENT,
     N_,
@@ -62,7 +63,7 @@ class AdamW(AdamLike):
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
         g = f.grad(p)
         m, v = self.averages(g, state)
-        m_hat, v_hat = m / (1 - self.beta1**t), v / (1 - self.beta2**t)
+        m_hat, v_hat = m / (1 - power(self.beta1, t)), v / (1 - power(self.beta2, t))
         rate = self.lr / (np.sqrt(v_hat) + self.eps)
         vectors = {N_("weight decay"): -self.lr * self.weight_decay * p, N_("scaled mean gradient"): -rate * m_hat}
         return Step(vectors, {"m": m, "v": v}, {"g": g, "m_hat": m_hat, "v_hat": v_hat, "rate": rate})
@@ -95,7 +96,7 @@ class AMSGrad(AdamLike):
         g = f.grad(p)
         m, v = self.averages(g, state)
         u = np.maximum(state["u"], v)
-        m_hat, v_hat = m / (1 - self.beta1**t), u / (1 - self.beta2**t)
+        m_hat, v_hat = m / (1 - power(self.beta1, t)), u / (1 - power(self.beta2, t))
         rate = self.lr / (np.sqrt(v_hat) + self.eps)
         terms = {"g": g, "m_hat": m_hat, "v_hat": v_hat, "rate": rate}
         return Step({N_("scaled mean gradient"): -rate * m_hat}, {"m": m, "v": v, "u": u}, terms)
@@ -123,7 +124,7 @@ class AdaMax(AdamLike):
         g = f.grad(p)
         m = self.beta1 * state["m"] + (1 - self.beta1) * g
         v = np.maximum(self.beta2 * state["v"], np.abs(g) + self.eps)
-        m_hat, rate = m / (1 - self.beta1**t), self.lr / v
+        m_hat, rate = m / (1 - power(self.beta1, t)), self.lr / v
         return Step(
             {N_("scaled mean gradient"): -rate * m_hat}, {"m": m, "v": v}, {"g": g, "m_hat": m_hat, "rate": rate}
         )
@@ -159,10 +160,10 @@ class NAdam(AdamLike):
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
         g = f.grad(p)
         m, v = self.averages(g, state)
-        mu, mu_next = (self.beta1 * (1 - 0.5 * 0.96 ** (k * self.momentum_decay)) for k in (t, t + 1))
+        mu, mu_next = (self.beta1 * (1 - 0.5 * power(0.96, k * self.momentum_decay)) for k in (t, t + 1))
         product = state["Pi"] * mu
         fresh, kept = (1 - mu) * g / (1 - product), mu_next * m / (1 - product * mu_next)
-        v_hat = v / (1 - self.beta2**t)
+        v_hat = v / (1 - power(self.beta2, t))
         rate = self.lr / (np.sqrt(v_hat) + self.eps)
         terms = {"g": g, "mu": mu, "mu_tilde": mu_next, "m_hat": fresh + kept, "v_hat": v_hat, "rate": rate}
         vectors = {N_("momentum"): -rate * kept, N_("scaled gradient"): -rate * fresh}
@@ -199,11 +200,11 @@ class RAdam(AdamLike):
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
         g = f.grad(p)
         m, v = self.averages(g, state)
-        m_hat = m / (1 - self.beta1**t)
+        m_hat = m / (1 - power(self.beta1, t))
         limit = 2 / (1 - self.beta2) - 1
-        rho = np.asarray(limit - 2 * t * self.beta2**t / (1 - self.beta2**t))
+        rho = np.asarray(limit - 2 * t * power(self.beta2, t) / (1 - power(self.beta2, t)))
         r = np.sqrt(np.abs((rho - 4) * (rho - 2) * limit / ((limit - 4) * (limit - 2) * rho)))
-        a = np.where(rho > 5, r * np.sqrt(1 - self.beta2**t) / (np.sqrt(v) + self.eps), 1.0)
+        a = np.where(rho > 5, r * np.sqrt(1 - power(self.beta2, t)) / (np.sqrt(v) + self.eps), 1.0)
         terms = {"g": g, "m_hat": m_hat, "rho_bar": limit, "rho": rho, "r": r, "a": a, "rate": self.lr * a}
         return Step({N_("scaled mean gradient"): -self.lr * a * m_hat}, {"m": m, "v": v}, terms)
 

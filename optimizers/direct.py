@@ -5,6 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
+from .arithmetic import power
 from .base import N_, OTHERS, Array, Demo, Knob, Number, Objective, Optimizer, Paper, State, Step, rival
 
 
@@ -114,7 +115,7 @@ class Annealing(Optimizer):
 
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
         xi, u = f.chance()
-        temperature = self.temperature * self.cooling ** (t - 1)
+        temperature = self.temperature * power(self.cooling, t - 1)
         proposal = p + self.spread * xi
         value = _height(f, proposal)
         odds = np.where(value <= state["f"], 1, np.exp((state["f"] - value) / temperature))

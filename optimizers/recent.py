@@ -7,6 +7,7 @@ import numpy as np
 
 from .adam import MEAN, MEAN_CORRECTED, Beta1, Beta2
 from .adam_relatives import WeightDecay
+from .arithmetic import power
 from .base import (
     GRADIENT,
     N_,
@@ -92,7 +93,7 @@ class Prodigy(Optimizer):
 
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
         g, old_d, beta3 = f.grad(p), state["d"], np.sqrt(self.beta2)
-        gamma = self.lr * old_d * np.sqrt(1 - self.beta2**t) / (1 - self.beta1**t)
+        gamma = self.lr * old_d * np.sqrt(1 - power(self.beta2, t)) / (1 - power(self.beta1, t))
         m = self.beta1 * state["m"] + (1 - self.beta1) * old_d * g
         v = self.beta2 * state["v"] + (1 - self.beta2) * (old_d * g) ** 2
         weight, back = gamma * old_d / self.estim_lr0, state["start"] - p
@@ -150,7 +151,7 @@ class Sophia(Optimizer):
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
         g, h = f.grad(p), state["h"]
         m = self.beta1 * state["m"] + (1 - self.beta1) * g
-        m_hat = m / (1 - self.beta1**t)
+        m_hat = m / (1 - power(self.beta1, t))
         curvature = np.maximum(self.gamma * h, self.eps)
         u = np.clip(m_hat / curvature, -self.clip_threshold, self.clip_threshold)
         if (t - 1) % self.update_interval == 0:

@@ -39,6 +39,13 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "kink_ln": _zero_at_zero(np.log),
 }  # fmt: skip
 
+# For one point, np.power takes a shortcut at exponents such as 0.5 that it does not take for a
+# batch of exponents, and the last bit differs. These forms take none.
+WITH_VARYING_EXPONENT: dict[str, Callable[..., Any]] = {
+    "pow": np.float_power,
+    "kink_pow": _zero_at_zero(np.float_power),
+}
+
 
 class Entry(NamedTuple):
     operation: str  # a key of OPERATIONS, or "number" or "symbol"
@@ -69,6 +76,13 @@ class Graph:
         if operation == "pow" and constants[1] in range(1, 17):
             return self._whole_power(inputs[0], int(constants[1] or 0))
         return self._store(Entry(operation, inputs))
+
+    def function(self, node: Node) -> Callable[..., Any]:
+        """What computes a node from the values of its inputs."""
+        operation, inputs, _ = self.entries[node]
+        if operation in WITH_VARYING_EXPONENT and self.constant(inputs[1]) is None:
+            return WITH_VARYING_EXPONENT[operation]
+        return OPERATIONS[operation]
 
     def needed_for(self, outputs: Sequence[Node]) -> list[Node]:
         """The nodes that `outputs` depend on, in an order fit for evaluation."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..base import Array
 from .calculus import differentiate
-from .graph import OPERATIONS, Graph, Node
+from .graph import Graph, Node
 
 
 class Tape:
@@ -30,7 +30,7 @@ class Tape:
                 self._slots.append(np.float64(value))
         free: list[int] = []
         for node in nodes:
-            operation, inputs, _ = graph.entries[node]
+            inputs = graph.entries[node].inputs
             if not inputs:
                 continue
             free += [slot_of[each] for each in set(inputs) if last_use[each] == node and each not in outputs]
@@ -39,7 +39,7 @@ class Tape:
                 self._slots.append(None)
             slot_of[node] = free.pop()
             second = slot_of[inputs[1]] if len(inputs) == 2 else None
-            self._instructions.append((OPERATIONS[operation], slot_of[inputs[0]], second, slot_of[node]))
+            self._instructions.append((graph.function(node), slot_of[inputs[0]], second, slot_of[node]))
         self._rows = (len(outputs),)
         self._outputs = list(enumerate(slot_of[node] for node in outputs))
 

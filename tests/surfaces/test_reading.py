@@ -149,3 +149,13 @@ def test_kinks_have_a_subgradient(typed):
     with np.errstate(all="ignore"):
         assert loss.grad(np.zeros(2)).tolist() == [0, 0]
         assert np.isfinite(loss.hess(np.zeros(2))).all()
+
+
+@pytest.mark.parametrize("typed", ["x^y", "2.7^y + x", "x^2.5 + x^0.5 y + x^-1 + x^20"])
+@pytest.mark.parametrize("exponent", [-1, 0.5, 1.5, 2, 3])
+def test_powers_round_alike_for_one_point_and_for_a_batch(typed, exponent):
+    loss = read_formula(typed).loss()
+    batch = np.array([np.linspace(0.1, 3, 200), np.full(200, exponent)])
+    for function in (loss.value, loss.grad, loss.hess):
+        one_at_a_time = np.stack([function(point) for point in batch.T], axis=-1)
+        assert np.array_equal(function(batch), one_at_a_time)
