@@ -76,6 +76,10 @@ class Prodigy(Optimizer):
         "Mishchenko and Defazio (2024), Prodigy: An Expeditiously Adaptive Parameter-Free Learner",
         "https://arxiv.org/abs/2306.06101",
     )
+    caveat = N_(
+        "This follows Optax, which always applies Adam's bias correction. "
+        "The authors' code leaves it off by default."
+    )
     shines = Demo("bowl", {}, rival("adam", 0.001))
     fails = Demo("plateau", {}, rival("adam", 0.3))
 
@@ -132,6 +136,10 @@ class Sophia(Optimizer):
     paper = Paper(
         "Liu and others (2024), Sophia: A Scalable Stochastic Second-order Optimizer for Language Model Pre-training",
         "https://arxiv.org/abs/2305.14342",
+    )
+    caveat = N_(
+        "This follows Optax, which corrects the bias of the mean gradient and has a default weight "
+        "decay of 0.0001. The authors' code has no such correction, and a default of 0.1."
     )
     shines = Demo("plateau", {"lr": 0.05, "beta1": 0.5}, rival("sgd", 0.1))
     fails = Demo({"name": "bowl", "condition": 100, "rotation": 45}, {"lr": 0.01}, rival("momentum", 0.015))
