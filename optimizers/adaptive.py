@@ -109,8 +109,9 @@ class Adadelta(Optimizer):
         ]
 
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
-        is_other_rule = self.lr_in_average and self.lr != 1
-        return None if is_other_rule else ("Adadelta", {"lr": self.lr, "rho": self.rho, "eps": self.eps})
+        if self.lr_in_average:  # the same at a rate of 1, but a schedule may change the rate
+            return None
+        return ("Adadelta", {"lr": self.lr, "rho": self.rho, "eps": self.eps})
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Methods that differ only in the direction that they hand to the line search."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
@@ -142,9 +142,6 @@ class LBFGS(QuasiNewton):
         memory = r"$c = \text{two-loop}\left($old_g;\ s_i, y_i,\ i \ge $t - $history_size\right)"
         gamma = r"$gamma = \frac{$s^\top $y}{$y^\top $y}"
         return [SLOPE, memory, "$d = -$old_gamma * $old_g + $c", SEARCH, MOVE, *_CHANGES, gamma]
-
-    def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
-        return "LBFGS", {"history_size": self.history_size, "line_search_fn": "strong_wolfe"}
 
 
 @dataclass(frozen=True)

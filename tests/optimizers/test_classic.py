@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from downslope.optimizers import OPTIMIZERS
 from tests.helpers import run
 
 
@@ -54,3 +55,12 @@ def test_adadelta_can_average_the_scaled_step():
     runner = {"optimizer": "adadelta", "lr": 3, "rho": 0.5, "eps": 2, "lr_in_average": True}
     # g = 2. First v = 2 and the step is 3·√2/√4·2; then u = 9, v = 3 and it is 3·√11/√5·2.
     assert_allclose(-np.diff(run("2x + 2y", runner, [0, 0], 2).points[:, 0]), [3 * 2**0.5, 6 * (11 / 5) ** 0.5])
+
+
+def test_no_pytorch_class_is_named_for_a_run_that_it_would_not_repeat():
+    plain = {"optimizer": "adadelta", "schedule": {"name": "exponential", "factor": 0.9}}
+    scaled = plain | {"lr_in_average": True}
+    ends = [run("rosenbrock", runner, steps=20).points[-1] for runner in (plain, scaled)]
+    assert not np.allclose(*ends)
+    assert OPTIMIZERS["adadelta"](lr=1, lr_in_average=True).in_pytorch() is None
+    assert OPTIMIZERS["lbfgs"]().in_pytorch() is None
