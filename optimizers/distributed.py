@@ -1,6 +1,6 @@
 """Distributed SGD, simulated. Nothing runs in parallel: workers take turns, and one step is one turn.
 
-A worker takes one unit of simulated time for a gradient, and the first `straggler` times as long.
+A worker takes one unit of simulated time for a gradient, and the last worker `straggler` times as long.
 Whoever finishes next has the turn, so with equal workers a gradient is `workers − 1` steps stale.
 """
 
