@@ -1,6 +1,6 @@
 """Adam."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -54,7 +54,7 @@ class Adam(Optimizer):
     bias_correction: Annotated[bool, switch(N_("Bias correction"))] = True
 
     def init(self, f: Objective, p: Array) -> State:
-        return {"m": np.zeros_like(p), "v": np.zeros_like(p)}
+        return {"m": np.zeros_like(p), "v": np.zeros_like(p), "t": 0}
 
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
         g = f.grad(p)
@@ -64,7 +64,7 @@ class Adam(Optimizer):
         v_hat = v / (1 - power(self.beta2, t)) if self.bias_correction else v
         rate = self.lr / (np.sqrt(v_hat) + self.eps)
         terms = {"g": g, "m_hat": m_hat, "v_hat": v_hat, "rate": rate}
-        return Step({N_("scaled mean gradient"): -rate * m_hat}, {"m": m, "v": v}, terms)
+        return Step({N_("scaled mean gradient"): -rate * m_hat}, {"m": m, "v": v, "t": t}, terms)
 
     def rule(self) -> list[str]:
         if self.bias_correction:
@@ -74,3 +74,10 @@ class Adam(Optimizer):
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
         arguments = {"lr": self.lr, "betas": (self.beta1, self.beta2), "eps": self.eps}
         return ("Adam", arguments) if self.bias_correction else None
+
+    def asides(self, f: Objective, p: Array, state: State) -> dict[str, list[Array]]:
+        """Without the correction: the step that it would take with it, from the same averages."""
+        if self.bias_correction:
+            return {}
+        corrected = replace(self, bias_correction=True).step(f, p, state, state["t"] + 1)
+        return {N_("corrected step"): [p, sum(corrected.vectors.values(), p)]}

@@ -88,7 +88,11 @@ def noise_prefers_wide_minima(race, tried):
 def order_matters(race, tried):
     shuffled, ordered = (trace.losses[-100:] for trace in race.traces)
     assert ordered.mean() > 1.5 * shuffled.mean()
-    assert len({runner.order for runner in tried.scene.runners}) == 4
+    orders = [runner.order for runner in tried.scene.runners]
+    assert orders == ["shuffled", "replacement", "sorted", "curriculum"]
+    for seed in range(4):
+        reseeded = downslope.race(tried.scene.but(seed=seed))
+        assert np.isfinite(arrivals(reseeded)).tolist() == [True, True, False, True]
 
 
 @claims("learning-rate", 1)
@@ -157,6 +161,9 @@ def plateau(race, tried):
 @claims("saddles", 3)
 def minima_are_rare(race, tried):
     exact = [1 / 2, (2 - 2**0.5) / 4, 1 / 4 - 2**0.5 / (2 * np.pi)]  # for the Gaussian orthogonal ensemble
+    for formula, kind in [("x^2 + y^2", "MINIMUM"), ("x^2 - y^2", "SADDLE")]:
+        terrain = race.scene.but(surface={"formula": formula}).terrain
+        assert [point.kind.name for point in terrain.critical_points] == [kind]
     assert share_of_minima()[:3] == pytest.approx(exact, rel=0.06) and 0 < share_of_minima()[4] < 1e-3
     assert "SADDLE" in {point.kind.name for point in tried.scene.terrain.critical_points}
 
@@ -176,7 +183,9 @@ def powers_of_a_weight(race, tried):
 @claims("adaptive", 1)
 def adagrad_slows(race, tried):
     rates = np.array([step.values["rate"] for step in anatomy_of(Run.of(race.scene, race.scene.runners[0]))])
-    assert (np.diff(rates, axis=0) <= 0).all() and rates[-1, 1] < rates[-1, 0]
+    assert (np.diff(rates, axis=0) < 0).all()
+    shallow, steep = rates.T
+    assert (steep < shallow).all()
     assert np.isfinite(arrivals(race)).tolist() == [False, True, True] and np.isfinite(arrivals(tried)).tolist() == [
         True,
         False,
@@ -192,6 +201,10 @@ def rotation(race, tried):
 def bias_correction(race, tried):
     assert_allclose([trace.points[1] for trace in race.traces], [(0.9, 0.9), (0.684, 0.684)], atol=5e-4)
     assert_allclose(tried.traces[0].points, race.traces[0].points, atol=1e-6)
+    inspected = race.scene.runners[race.scene.view.anatomy]
+    first = anatomy_of(Run.of(race.scene, inspected))[race.scene.view.paused_at]
+    asides = first.rule.asides(race.scene.terrain.loss, first.before, first.state)
+    assert_allclose(asides["corrected step"], [(1, 1), (0.9, 0.9)], atol=1e-7)
 
 
 @claims("curvature", 1)
@@ -216,6 +229,12 @@ def staircase(race, tried):
 def averaging(race, tried):
     trace = race.traces[0]
     assert distances(trace.average[-100:]).max() < distances(trace.points[-100:]).mean() / 5
+    steady = race.scene.runners[0]
+    runners = [steady, steady.but(schedule="inverse-time")]
+    lopsided = {"surface": {"formula": "exp(x) - x"}, "start": [1], "steps": 20_000}
+    fixed, decaying = downslope.race(lopsided | {"runners": runners}).traces
+    assert fixed.average[-1, 0] == pytest.approx(-0.4, abs=0.05)
+    assert decaying.average[-1, 0] == pytest.approx(0, abs=0.05)
     uniform, exponential = (each.average_losses[-1] for each in tried.traces)
     assert uniform > 10 and exponential < 0.01
 

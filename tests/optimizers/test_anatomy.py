@@ -62,6 +62,16 @@ def test_nesterovs_diagram_has_momentums_step_beside_it():
     assert_allclose(second["probes"][0]["points"], [(0.62, 0.24)])
 
 
+def test_uncorrected_adam_has_the_corrected_step_beside_it():
+    # With a constant gradient, every corrected step is the rate along each axis.
+    runner = {"optimizer": "adam", "lr": 0.1, "bias_correction": False}
+    for diagram in step_diagrams(scene_of(runner, "2x + 5y"), 0, 0)["diagrams"]:
+        tail, head = diagram["arrows"][1]["points"]
+        assert_allclose(np.subtract(head, tail), -0.1)
+    corrected = step_diagrams(scene_of("adam"), 0, 0)["diagrams"][0]
+    assert [arrow["role"] for arrow in corrected["arrows"]] == ["part"]
+
+
 @pytest.mark.parametrize("name", OPTIMIZERS)
 def test_arrows_run_head_to_tail_and_end_exactly_on_the_next_point(name):
     scene = scene_of(name, "(1-x)^2 + 3(y-x^2)^2", (-1, 2))
