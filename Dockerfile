@@ -10,4 +10,4 @@ USER downslope
 
 EXPOSE 8501
 HEALTHCHECK CMD ["python", "-c", "import urllib.request as web; web.urlopen('http://127.0.0.1:8501/_stcore/health')"]
-CMD ["streamlit", "run", "app.py", "--server.address=0.0.0.0", "--server.headless=true"]
+CMD ["python", "-m", "downslope", "--server.address=0.0.0.0", "--server.headless=true"]

@@ -5,12 +5,13 @@ import resource
 
 import numpy as np
 
+from downslope.scene import complete
 import downslope
 from benchmarks.timing import best_times, plain_loop, rosenbrock
-from downslope.budget import time_budget
+from downslope.progress import time_budget
 
 LR, STEPS = 0.05, 500
-SCENE = downslope.Scene.checked({"surface": "rosenbrock", "steps": STEPS, "runners": [{"optimizer": "adam", "lr": LR}]})
+SCENE = complete({"surface": "rosenbrock", "steps": STEPS, "runners": [{"optimizer": "adam", "lr": LR}]})
 
 
 def memory():

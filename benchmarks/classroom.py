@@ -1,15 +1,17 @@
 """A class on one server, on loopback. Each visitor speaks Streamlit's protocol, as a browser does.
 
-All open one link within ten seconds, and then each sets a learning rate of its own every five, ten times.
-`python -m benchmarks.classroom 30 map` runs one case; the heavy visitor is `none`, `map` or `export`. Linux only.
+`python -m benchmarks.classroom` runs every case, and `… classroom league rates` some. Linux only.
 """
 
 import asyncio
 import itertools
+import json
 import random
 import re
+import struct
 import sys
 import time
+from contextlib import AsyncExitStack
 from pathlib import Path
 
 import numpy as np
@@ -20,115 +22,213 @@ from websockets.asyncio.client import connect
 from downslope.scene import from_link, preset, to_link
 from tests.browser.driver import serving
 
-ROUNDS, PERIOD = 10, 5
-CLASS_SCENE = preset("radford-beale")
-HEAVY = preset("rosenbrock").but(runners=[{"optimizer": "adam", "lr": n / 100} for n in range(1, 13)])
+CLASS = 30
+ROUNDS = 10
+PERIOD = 5  # seconds
+BEALE = preset("radford-beale")
+HEAVIEST_MAP = preset("rosenbrock").but(
+    runners=[{"optimizer": "adam", "lr": n / 100} for n in range(1, 13)],
+    steps=500,
+    compare={"tool": "basins", "size": 512},
+)
 
 
 class Visitor:
-    def __init__(self, socket, scene, page=""):
-        self.socket, self.query, self.page, self.elements = socket, to_link(scene)[1:], page, []
+    def __init__(self, socket):
+        self.socket = socket
+        self.page = "race"
+        self.inbox = None
+        self.receipt = {"applied": 0, "snapshot": None}
+        self.parts = set()
+        self.cached = {}
+        self.received = 0
+        self.shown = {}
 
-    async def run(self, *changes):
-        """Change some widgets, each given as its id and a function that sets it, and wait for the whole reply."""
+    async def open(self, page, query):
+        self.page = page
+        await self._run(query, None)
+        await self.do({"do": "arrive", "value": {"query": query}})
+
+    async def do(self, *edits):
+        """Send some edits, and wait for the whole reply."""
+        applied = self.receipt["applied"]
+        numbered = [
+            each | {"page": self.page, "number": applied + n} for n, each in enumerate(edits, 1)
+        ]
+        kept = {"applied": applied, "snapshot": self.receipt["snapshot"], "has": list(self.parts)}
+        await self._run("", {"home": "", "edits": numbered, **kept})
+
+    def check(self, *wanted):
+        refusals = [
+            each for each in self.shown.values() if b'role=\\"alert' in each or b"finer one" in each
+        ]
+        assert not refusals, f"a visitor was refused: {refusals[0][-300:]}"
+        assert all(any(word.encode() in each for each in self.shown.values()) for word in wanted)
+
+    async def _run(self, query, message):
         request = BackMsg()
-        request.rerun_script.query_string, request.rerun_script.page_name = self.query, self.page
-        for widget, change in changes:
-            change(request.rerun_script.widget_states.widgets.add(id=widget))
+        request.rerun_script.query_string = query.removeprefix("?")
+        request.rerun_script.page_name = self.page
+        request.rerun_script.cached_message_hashes.extend(list(self.cached)[-40:])
+        if message:
+            state = request.rerun_script.widget_states.widgets.add(id=self.inbox)
+            state.json_value = json.dumps({"message": message})
         await self.socket.send(request.SerializeToString())
-        self.elements = []
+        self.received, self.shown = 0, {}
         while True:
-            reply = ForwardMsg.FromString(await self.socket.recv())
-            if reply.HasField("page_info_changed"):
-                self.query = reply.page_info_changed.query_string
-            elif reply.delta.HasField("new_element"):
-                assert not reply.delta.new_element.HasField("exception"), "a visitor got an error"
-                self.elements.append(getattr(reply.delta.new_element, reply.delta.new_element.WhichOneof("type")))
-            elif reply.delta.add_block.HasField("expandable"):
-                self.elements.append(reply.delta.add_block.expandable)
-            elif reply.HasField("script_finished") and reply.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+            data = await self.socket.recv()
+            self.received += len(data)
+            reply = ForwardMsg.FromString(data)
+            place = tuple(reply.metadata.delta_path)
+            if reply.metadata.cacheable:
+                self.cached[reply.hash] = reply
+            reply = self.cached[reply.ref_hash] if reply.HasField("ref_hash") else reply
+            if reply.delta.HasField("new_element"):
+                self._see(place, reply.delta.new_element)
+            elif reply.HasField("script_finished") and not reply.script_finished:
                 return
 
-    def find(self, ending):
-        return next(
-            each.id
-            for each in self.elements
-            if hasattr(each, "id") and ending in (each.id[-len(ending) :], getattr(each, "label", ""))
-        )
+    def _see(self, place, element):
+        assert not element.HasField("exception"), "a visitor got an error"
+        self.shown[place] = element.SerializeToString()
+        component = element.bidi_component
+        if component.component_name.endswith("inbox"):
+            self.inbox = component.id
+        elif component.component_name.endswith("receipt"):
+            self.receipt = json.loads(component.json)
+        elif component.bytes:
+            (size,) = struct.unpack_from("<I", component.bytes)
+            self.parts |= {
+                name for name, _size in json.loads(component.bytes[4 : 4 + size])["sizes"]
+            }
 
-    def panel(self, title):
-        return self.find("panel-choice"), lambda state: state.string_array_value.data.append(title)
+
+def socket_to(address):
+    return connect(
+        address.replace("http", "ws") + "_stcore/stream",
+        max_size=None,
+        proxy=None,
+        ping_interval=None,
+    )
 
 
-def setting(field, value):
-    return lambda state: setattr(state, field, value)
+def megabytes(pid):
+    """Of a process and its children."""
+    children = [each.read_text().split() for each in Path(f"/proc/{pid}/task").glob("*/children")]
+    own = re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(own[1]) / 1024 + sum(map(megabytes, itertools.chain(*children))) if own else 0
 
 
-async def student(address, delay, waits):
+def opening(page, query, *wanted):
+    async def act(visitor, _number):
+        await visitor.open(page, query)
+        visitor.check(*wanted)
+
+    return act
+
+
+def after_beale(panel, edit, wanted):
+    async def act(visitor, _number):
+        await visitor.do({"do": "panel", "value": panel}, edit)
+        visitor.check(wanted)
+
+    return act
+
+
+async def own_network_rate(visitor, number):
+    await visitor.open(
+        "network", to_link(preset("network-moons").with_runner(0, lr=0.05 + number / 1000))
+    )
+    visitor.check("downslope-player")
+
+
+def comparing(tool):
+    return to_link(BEALE.but(compare={"tool": tool}))
+
+
+AT_ONCE = {
+    "lesson": opening("lessons", "?lesson=networks", "downslope-player"),
+    "network-deep": opening("network", "?scene=network-deep", "downslope-player"),
+    "network": opening("network", "", "downslope-player"),
+    "own-network-rates": own_network_rate,
+    "league": opening("compare", comparing("league"), "Wrong side"),
+    "basins": opening("compare", comparing("basins"), "downslope-cards"),
+    "tune": after_beale("tune", {"do": "tune"}, "Each runner had 120"),
+    "gif": after_beale(
+        "share", {"do": "export", "value": {"figure": "race", "ending": "gif"}}, "race.gif"
+    ),
+}
+
+
+async def all_at_once(act, count):
+    """On a new server that has shown the first page. Seconds until the last is served."""
+    with serving() as (address, _process):
+        async with AsyncExitStack() as stack:
+            visitors = [
+                Visitor(await stack.enter_async_context(socket_to(address))) for _ in range(count)
+            ]
+            for visitor in visitors:
+                await visitor.open("race", "")
+            await asyncio.sleep(1)
+            began = time.perf_counter()
+            await asyncio.gather(*map(act, visitors, range(count)))
+            return time.perf_counter() - began
+
+
+async def student(address, delay, waits, sizes):
     await asyncio.sleep(delay)
-    async with connect(address, max_size=None, proxy=None) as socket:
-        visitor = Visitor(socket, CLASS_SCENE)
-        await visitor.run()
-        panel = visitor.panel("Runners")
-        await visitor.run(panel)
-        box, first = visitor.find("runner-0-lr"), time.perf_counter() + PERIOD
+    async with socket_to(address) as socket:
+        visitor = Visitor(socket)
+        await visitor.open("race", to_link(BEALE))
+        await visitor.do({"do": "panel", "value": "runners"})
+        first = time.perf_counter() + 2 * PERIOD
         for round_ in range(ROUNDS):
             await asyncio.sleep(first + PERIOD * round_ - time.perf_counter())
-            lr, started = random.uniform(5e-4, 2e-3), time.perf_counter()
-            await visitor.run(panel, (box, setting("string_value", repr(lr))))
-            waits.append(time.perf_counter() - started)
-            assert from_link("?" + visitor.query) == CLASS_SCENE.with_runner(0, lr=lr), "a visitor got another's scene"
+            lr = random.uniform(5e-4, 2e-3)
+            began = time.perf_counter()
+            await visitor.do({"do": "number", "path": "runner.lr", "value": repr(lr)})
+            waits.append(time.perf_counter() - began)
+            sizes.append(visitor.received)
+            visitor.check("downslope-player")
+            assert from_link("?" + visitor.receipt["query"]).runners[0].optimizer.lr == lr
 
 
-async def heavy_visitor(address, kind):
+async def map_maker(address):
     """Asks again and again, each time for something that is in no cache."""
     for seed in itertools.count():
-        async with connect(address, max_size=None, proxy=None) as socket:
-            if kind == "map":
-                await Visitor(
-                    socket, HEAVY.but(seed=seed, steps=500, compare={"tool": "basins", "size": 512}), "compare"
-                ).run()
-                continue
-            visitor = Visitor(socket, HEAVY.but(seed=seed, steps=20_000).with_view(mode="3d"))
-            await visitor.run()
-            changes = [visitor.panel("Share")]
-            for label, field in (
-                ("Save a picture, an animation or data", "bool_value"),
-                ("Make the file", "trigger_value"),
-            ):
-                await visitor.run(*changes)
-                changes.append((visitor.find(label), setting(field, True)))
-            await visitor.run(*changes)
+        async with socket_to(address) as socket:
+            await Visitor(socket).open("compare", to_link(HEAVIEST_MAP.but(seed=seed)))
 
 
-def megabytes(process, field="VmRSS"):
-    return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024
-
-
-async def lecture(count, heavy):
+async def changing_rates(count, has_map):
     with serving() as (address, process):
-        address, waits, memory = address.replace("http", "ws") + "_stcore/stream", [], []
-        students = asyncio.gather(*(student(address, 10 * index / count, waits) for index in range(count)))
-        burden = None
+        waits, sizes, memory = [], [], []
+        delays = np.linspace(0, 2 * PERIOD, count, endpoint=False)
+        students = asyncio.gather(*(student(address, delay, waits, sizes) for delay in delays))
+        burden = asyncio.create_task(map_maker(address)) if has_map else None
         while not students.done():
-            await asyncio.wait([students], timeout=PERIOD)
-            memory.append(megabytes(process))
-            burden = burden or (heavy != "none" and asyncio.create_task(heavy_visitor(address, heavy)))
+            await asyncio.wait([students], timeout=1)
+            memory.append(megabytes(process.pid))
         students.result()
-        if burden:
-            assert burden.cancel(), burden.exception()
-        median, p95 = np.percentile(waits, [50, 95])
-        print(f"{count} visitors, heavy: {heavy}. Median {median:.3f} s, 95th percentile {p95:.3f} s.", end=" ")
-        print(
-            f"Memory {memory[3]:.0f} MB early, {memory[-2]:.0f} MB late, {megabytes(process, 'VmHWM'):.0f} MB at most."
-        )
+        assert burden is None or burden.cancel(), burden.exception()
+    median, slow = np.percentile(waits, [50, 95])
+    print(
+        f"{count} changing a rate{', beside the heaviest map' * has_map}: median {median:.3f} s,",
+        end=" ",
+    )
+    print(
+        f"95th percentile {slow:.3f} s, at most {max(sizes) / 1000:.0f} KB and {max(memory):.0f} MB"
+    )
+
+
+async def main(cases):
+    for name in (name for name in AT_ONCE if name in cases):
+        one, many = [await all_at_once(AT_ONCE[name], count) for count in (1, CLASS)]
+        print(f"{name}: one visitor {one:.1f} s, the last of {CLASS} {many:.1f} s", flush=True)
+    if "rates" in cases:
+        for count, has_map in ((1, False), (100, False), (100, True)):
+            await changing_rates(count, has_map)
 
 
 if __name__ == "__main__":
-    cases = (
-        [(int(sys.argv[1]), sys.argv[2])]
-        if sys.argv[1:]
-        else [(30, "none"), (30, "map"), (30, "export"), (100, "none")]
-    )
-    for case in cases:
-        asyncio.run(lecture(*case))
+    asyncio.run(main(sys.argv[1:] or [*AT_ONCE, "rates"]))

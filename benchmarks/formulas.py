@@ -13,7 +13,7 @@ from downslope.engine import Run, trace_of
 from downslope.surfaces import FormulaError, read_formula
 
 typed = SCENE.but(surface={"formula": "(1-x)² + 100(y-x²)²"})
-by_hand = SimpleNamespace(dimension=2, value=rosenbrock, grad=rosenbrock_gradient, hess=typed.terrain.loss.hess)
+by_hand = SimpleNamespace(dimension=2, value=rosenbrock, grad=rosenbrock_gradient, hess=typed.problem.hess)
 
 
 def racing_on(surface):
@@ -21,7 +21,7 @@ def racing_on(surface):
     return lambda: [trace_of.__wrapped__(run) for run in runs]
 
 
-ours, theirs = best_times(racing_on(typed.terrain), racing_on(replace(typed.terrain, loss=by_hand)))
+ours, theirs = best_times(racing_on(typed.landscape), racing_on(replace(typed.landscape, loss=by_hand)))
 print(f"Typed {ours * 1e3:.0f} ms, hand-written {theirs * 1e3:.0f} ms: {ours / theirs:.2f}× its time")
 
 

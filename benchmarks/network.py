@@ -13,13 +13,13 @@ from benchmarks.timing import best_times
 from downslope.engine.minibatches import minibatches
 from downslope.network.plane import plane_of
 from downslope.network.training import train
-from downslope.presets import DEFAULT_NETWORK
+from downslope.scene.presets import DEFAULT_NETWORK
 from downslope.scene import preset
 
 torch.set_default_dtype(torch.float64)
 torch.set_num_threads(1)  # more are slower at this size
 SCENE = preset(DEFAULT_NETWORK)
-SURFACE = SCENE.terrain
+SURFACE = SCENE.landscape
 INPUTS = torch.tensor(np.vstack([SURFACE.data.inputs, SURFACE.validation.inputs]))
 CLASSES = torch.tensor(np.append(SURFACE.data.targets, SURFACE.validation.targets) > 0).double()
 logistic = torch.nn.functional.binary_cross_entropy_with_logits
@@ -36,9 +36,9 @@ def in_pytorch(runner, start):
     for linear, layer in zip(linears, SURFACE.loss.layers(start), strict=True):
         linear.weight.data, linear.bias.data = torch.tensor(layer.weights.T.copy()), torch.tensor(layer.bias)
     model = torch.nn.Sequential(*[module for linear in linears for module in (linear, torch.nn.Tanh())][:-1])
-    name, arguments = runner.rule.in_pytorch()
+    name, arguments = runner.optimizer.in_pytorch()
     optimizer, history = getattr(torch.optim, name)(model.parameters(), **arguments), []
-    for chosen in islice(minibatches(SURFACE.data, runner.batch, runner.order, [SCENE.seed]), SCENE.steps):
+    for chosen in islice(minibatches(SURFACE.data, runner.perturbations.batch, runner.perturbations.order, [SCENE.seed]), SCENE.steps):
         optimizer.zero_grad()
         logistic(model(INPUTS[chosen])[:, 0], CLASSES[chosen]).backward()
         optimizer.step()

@@ -8,6 +8,7 @@ import sys
 
 import numpy as np
 
+from downslope.scene import complete
 import downslope
 from benchmarks.timing import best_times, plain_loop
 from downslope.engine import trace_of
@@ -15,8 +16,8 @@ from downslope.scene import Scene, to_link
 from tests.browser.driver import PLAYER, App, chromium, serving
 
 FIELD = [("sgd", 1e-3), ("momentum", 5e-4), ("nesterov", 5e-4), ("adagrad", 0.5), ("adadelta", 1),
-         ("rmsprop", 5e-3), ("adam", 0.05), ("adam", 0.2)]  # fmt: skip
-SCENE = Scene.checked(
+         ("rmsprop", 5e-3), ("adam", 0.05), ("adam", 0.2)]
+SCENE = complete(
     {"surface": "rosenbrock", "steps": 1000, "runners": [{"optimizer": name, "lr": lr} for name, lr in FIELD]}
 )
 PLOT = "document.querySelector('[data-testid=stPlotlyChart] .js-plotly-plot')"

@@ -1,11 +1,27 @@
 """Watch optimizers race across loss surfaces."""
 
-from downslope.analyses.basins import basins
-from downslope.analyses.sweeps import sweep
+from pathlib import Path
+
+# A wheel holds `optimizers/` and `surfaces/` in this folder, and a clone beside it. Either way
+# they are `downslope.optimizers` and `downslope.surfaces`, whatever else has those names.
+if not Path(__file__).with_name("optimizers").is_dir():
+    __path__.append(str(Path(__file__).parents[1]))
+
+from downslope.api import Race, basins, race, sweep
 from downslope.engine import Outcome, Trace
 from downslope.errors import SceneError
 from downslope.optimizers import Optimizer, Step
-from downslope.races import Race, race
 from downslope.scene import Scene
 
-__all__ = ["Optimizer", "Outcome", "Race", "Scene", "SceneError", "Step", "Trace", "basins", "race", "sweep"]
+__all__ = [
+    "Optimizer",
+    "Outcome",
+    "Race",
+    "Scene",
+    "SceneError",
+    "Step",
+    "Trace",
+    "basins",
+    "race",
+    "sweep",
+]

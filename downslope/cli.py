@@ -3,23 +3,22 @@
 import argparse
 import io
 import json
-import math
 import os
+import signal
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
-from pathlib import Path
 from runpy import run_module
 
-from downslope.budget import time_budget
+from downslope.api import FIGURES, load, race
 from downslope.errors import SceneError
 from downslope.i18n import _, use_language
 from downslope.optimizers import OPTIMIZERS
-from downslope.presets import PRESETS
-from downslope.races import load, race
+from downslope.progress import listening
 from downslope.scene import to_link
-from downslope.surfaces import NETWORK, SURFACES
+from downslope.scene.presets import PRESETS
+from downslope.scene.surface import BLUEPRINTS
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -30,6 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe may have no σ or 动
     use_language(os.environ.get("LANGUAGE") or os.environ.get("LANG"))
     options = _parser().parse_args(arguments)
+    signal.signal(signal.SIGTERM, lambda *_details: sys.exit(143))  # so that it tidies up
     try:
         if options.command == "list":
             print(_catalog())
@@ -44,6 +44,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except SceneError as error:
         print(f"downslope: {error}", file=sys.stderr)
         return 2
+    except KeyboardInterrupt:
+        return 130
     return 0
 
 
@@ -51,23 +53,37 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="downslope",
         description=_("Watch optimizers race. With no command, start the app."),
-        epilog=_("Options that begin with --server. or --browser. go to Streamlit: downslope --server.port 8080"),
+        epilog=_(
+            "Options that begin with --server. or --browser. go to Streamlit: downslope "
+            "--server.port 8080"
+        ),
     )
     commands = parser.add_subparsers(dest="command", required=True)
     run = commands.add_parser("run", help=_("run a scene and print the scoreboard"))
     endings = ".gif .mp4 .html .png .svg .pdf .csv .json"
     run.add_argument(
-        "-o", "--output", metavar="FILE", help=_("also write the format that the ending names") + f": {endings}"
+        "-o",
+        "--output",
+        metavar="FILE",
+        help=_("also write the format that the ending names") + f": {endings}",
     )
-    run.add_argument("--figure", choices=["race", "sensitivity", "heat-map", "basins"], default="race",
-                     help=_("what a .png, .svg or .pdf shows"))  # fmt: skip
     run.add_argument(
-        "--progress", action="store_true", default=sys.stderr.isatty(), help=_("show progress even in a pipe")
+        "--figure", choices=FIGURES, default="race", help=_("what a .png, .svg or .pdf shows")
+    )
+    run.add_argument(
+        "--progress",
+        action="store_true",
+        default=sys.stderr.isatty(),
+        help=_("show progress even in a pipe"),
     )
     commands.add_parser("list", help=_("list the presets, surfaces and optimizers"))
-    link = commands.add_parser("link", help=_("print the query string that opens a scene in the app"))
+    link = commands.add_parser(
+        "link", help=_("print the query string that opens a scene in the app")
+    )
     for command in (run, link):
-        command.add_argument("scene", metavar="SCENE", help=_("a preset's name, a JSON file or a link"))
+        command.add_argument(
+            "scene", metavar="SCENE", help=_("a preset's name, a JSON file or a link")
+        )
     return parser
 
 
@@ -75,14 +91,19 @@ def _catalog() -> str:
     def settings(values: Mapping[str, object]) -> str:
         return " ".join(f"{name}={json.dumps(value)}" for name, value in values.items())
 
-    surfaces = {each.name: each for each in (*SURFACES.values(), NETWORK)}
+    def defaults(dials: Mapping[str, Mapping[str, object]]) -> str:
+        return settings({name: dial["default"] for name, dial in dials.items()})
+
     sections = {
-        _("Presets: downslope run NAME"): {name: _(entry.caption) for name, entry in PRESETS.items()},
-        _("Surfaces, with their dials"): {
-            name: f"{_(each.title)}  {settings({key: dial.default for key, dial in each.dials.items()})}"
-            for name, each in surfaces.items()
+        _("Presets: downslope run NAME"): {
+            name: _(entry.caption) for name, entry in PRESETS.items()
         },
-        _("Optimizers, with their defaults"): {name: settings(asdict(kind())) for name, kind in OPTIMIZERS.items()},
+        _("Surfaces, with their dials"): {
+            name: f"{_(each.title)}  {defaults(each.dials)}" for name, each in BLUEPRINTS.items()
+        },
+        _("Optimizers, with their defaults"): {
+            name: settings(asdict(kind())) for name, kind in OPTIMIZERS.items()
+        },
     }
     blocks = [
         "\n".join([title, *(f"  {name:21}{text}".rstrip() for name, text in rows.items())])
@@ -94,16 +115,22 @@ def _catalog() -> str:
 
 @contextmanager
 def _progress() -> Iterator[None]:
+    shown = ""
+
+    def show(share: float) -> None:
+        nonlocal shown
+        if (text := f"{share:4.0%}") != shown:
+            print(f"\r{text}", end="", file=sys.stderr, flush=True)
+        shown = text
+
     try:
-        with time_budget(math.inf, lambda share: print(f"\r{share:4.0%}", end="", file=sys.stderr, flush=True)):
+        with listening(show):
             yield
     finally:
         print("\r    \r", end="", file=sys.stderr)
 
 
 def _serve(options: list[str]) -> int:
-    package = Path(__file__).parent
-    app = next(path for path in (package / "app.py", package.parent / "app.py") if path.exists())  # wheel, or clone
-    sys.argv = ["streamlit", "run", str(app), *options]
-    run_module("streamlit", run_name="__main__")
+    sys.argv = ["downslope", *options]
+    run_module("downslope.ui.serve", run_name="__main__")
     return 0

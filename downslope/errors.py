@@ -20,6 +20,10 @@ class SceneError(ValueError):
         self.field = ".".join(part for part in (field, self.field) if part)
         return self
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """So that it can come from a worker process."""
+        return type(self).__new__, (type(self),), vars(self)
+
     def reason(self) -> str:
         return _(self.message).format(**self.arguments)
 
@@ -42,7 +46,11 @@ class UnreadableFormula(SceneError):
         """The text before the place, at it and after it."""
         place, flat = self.place or 0, self.typed.replace("\n", " ").replace("\r", " ")
         before, after = flat[max(place - 30, 0) : place], flat[place + 1 : place + 21]
-        return "…" * (place > 30) + before, flat[place : place + 1], after + "…" * (len(flat) > place + 21)
+        return (
+            "…" * (place > 30) + before,
+            flat[place : place + 1],
+            after + "…" * (len(flat) > place + 21),
+        )
 
     def __str__(self) -> str:
         if self.place is None:
@@ -63,7 +71,9 @@ def unknown_name(name: object, known: Iterable[str]) -> SceneError:
     typed = str(name).lower()[:60]
     swapped = [choice for choice in choices if sorted(choice) == sorted(typed)]
     if close := swapped or difflib.get_close_matches(typed, choices, n=1):
-        return SceneError(N_("{name} is not known. Did you mean “{guess}”?"), name=shortened(name), guess=close[0])
+        return SceneError(
+            N_("{name} is not known. Did you mean “{guess}”?"), name=shortened(name), guess=close[0]
+        )
     message = N_("{name} is not known. The choices are: {choices}.")
     return SceneError(message, name=shortened(name), choices=", ".join(choices) or "–")
 

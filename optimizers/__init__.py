@@ -1,16 +1,24 @@
-"""The update rules, a file per family. Importing a file registers its rules."""
+"""The update rules, a file per family. They are listed in the order of these imports."""
 
 # isort: off
-from . import descent, adaptive, adam, adam_relatives, recent, newton, directions, direct, distributed  # noqa: F401
+from .descent import SGD, Accelerated, Momentum, Nesterov
+from .adaptive import Adadelta, AdaGrad, RMSprop
+from .adam import Adam
+from .adam_relatives import AdaMax, AdamW, AMSGrad, NAdam, RAdam
+from .recent import Lion, Prodigy, Sophia
+from .newton import Newton, SaddleFreeNewton
+from .directions import BFGS, LBFGS, ConjugateGradient, CoordinateDescent, SteepestDescent
+from .direct import Annealing, NelderMead
+from .distributed import EASGD, DelayTolerant, Distributed, Downpour, Hogwild
 
 # isort: on
-from .adam import Adam
-from .adaptive import Adadelta, AdaGrad, RMSprop
+from . import schedules
+from .arithmetic import power
 from .base import (
     OPTIMIZERS,
     Array,
     Demo,
-    Knob,
+    Dial,
     Number,
     Objective,
     Optimizer,
@@ -18,13 +26,59 @@ from .base import (
     State,
     Step,
     by_family,
-    knobs,
+    dials_of,
 )
-from .descent import SGD, Momentum, Nesterov
 from .notation import in_numbers, in_symbols, plain_symbol
+from .schedules import SCHEDULES, Schedule
 
 __all__ = [
-    "OPTIMIZERS", "SGD", "AdaGrad", "Adadelta", "Adam", "Array", "Demo", "Knob", "Momentum", "Nesterov", "Number",
-    "Objective", "Optimizer", "RMSprop", "Rate", "State", "Step", "by_family", "in_numbers", "in_symbols", "knobs",
+    "BFGS",
+    "EASGD",
+    "LBFGS",
+    "OPTIMIZERS",
+    "SCHEDULES",
+    "SGD",
+    "AMSGrad",
+    "Accelerated",
+    "AdaGrad",
+    "AdaMax",
+    "Adadelta",
+    "Adam",
+    "AdamW",
+    "Annealing",
+    "Array",
+    "ConjugateGradient",
+    "CoordinateDescent",
+    "DelayTolerant",
+    "Demo",
+    "Dial",
+    "Distributed",
+    "Downpour",
+    "Hogwild",
+    "Lion",
+    "Momentum",
+    "NAdam",
+    "NelderMead",
+    "Nesterov",
+    "Newton",
+    "Number",
+    "Objective",
+    "Optimizer",
+    "Prodigy",
+    "RAdam",
+    "RMSprop",
+    "Rate",
+    "SaddleFreeNewton",
+    "Schedule",
+    "Sophia",
+    "State",
+    "SteepestDescent",
+    "Step",
+    "by_family",
+    "dials_of",
+    "in_numbers",
+    "in_symbols",
     "plain_symbol",
-]  # fmt: skip
+    "power",
+    "schedules",
+]

@@ -37,15 +37,14 @@ UPDATE = r"$p = $old_p - \frac{$lr * $m_hat}{\sqrt{$v_hat} + $eps}"
 
 @dataclass(frozen=True)
 class Adam(Optimizer):
-    """Algorithm 1 of the paper. Both averages start at zero, and the correction undoes that bias."""
+    """Algorithm 1 of the paper.
+
+    Both averages start at zero, and the correction undoes that bias.
+    """
 
     name = "adam"
     title = "Adam"
     family = CLASSIC
-    idea = N_("Momentum and RMSprop together: the mean gradient, divided by its root mean square.")
-    paper = Paper("Kingma and Ba (2015), Adam: A Method for Stochastic Optimization", "https://arxiv.org/abs/1412.6980")
-    shines = Demo("rosenbrock", {"lr": 0.05}, rival("momentum", 5e-4))
-    fails = Demo({"name": "bowl", "condition": 400, "rotation": 45}, {"lr": 0.1}, rival("momentum", 0.004))
 
     lr: Rate = 0.001
     beta1: Beta1 = 0.9
@@ -65,6 +64,16 @@ class Adam(Optimizer):
         rate = self.lr / (np.sqrt(v_hat) + self.eps)
         terms = {"g": g, "m_hat": m_hat, "v_hat": v_hat, "rate": rate}
         return Step({N_("scaled mean gradient"): -rate * m_hat}, {"m": m, "v": v, "t": t}, terms)
+
+    idea = N_("Momentum and RMSprop together: the mean gradient, divided by its root mean square.")
+    paper = Paper(
+        "Kingma and Ba (2015), Adam: A Method for Stochastic Optimization",
+        "https://arxiv.org/abs/1412.6980",
+    )
+    shines = Demo("rosenbrock", {"lr": 0.05}, rival("momentum", 5e-4))
+    fails = Demo(
+        {"name": "bowl", "condition": 400, "rotation": 45}, {"lr": 0.1}, rival("momentum", 0.004)
+    )
 
     def rule(self) -> list[str]:
         if self.bias_correction:

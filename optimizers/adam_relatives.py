@@ -13,8 +13,8 @@ from .base import (
     RELATIVES,
     Array,
     Demo,
+    Dial,
     Epsilon,
-    Knob,
     Number,
     Objective,
     Optimizer,
@@ -25,7 +25,7 @@ from .base import (
     rival,
 )
 
-WeightDecay = Annotated[Number, Knob(N_("Weight decay"), r"\lambda", (0, 1e9), (1e-5, 10), "log")]
+WeightDecay = Annotated[Number, Dial(N_("Weight decay"), r"\lambda", (0, 1e9), (1e-5, 10), "log")]
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,9 @@ class AdamLike(Optimizer):
         return {"m": np.zeros_like(p), "v": np.zeros_like(p)}
 
     def averages(self, g: Array, state: State) -> tuple[Array, Array]:
-        return self.beta1 * state["m"] + (1 - self.beta1) * g, self.beta2 * state["v"] + (1 - self.beta2) * g**2
+        return self.beta1 * state["m"] + (1 - self.beta1) * g, self.beta2 * state["v"] + (
+            1 - self.beta2
+        ) * g**2
 
     def pytorch_class(self, name: str, **more: Any) -> tuple[str, dict[str, Any]]:
         return name, {"lr": self.lr, "betas": (self.beta1, self.beta2), "eps": self.eps, **more}
@@ -51,12 +53,6 @@ class AdamLike(Optimizer):
 class AdamW(AdamLike):
     name = "adamw"
     title = "AdamW"
-    idea = N_("Adam with weight decay as a step of its own, which the adaptive scaling does not distort.")
-    paper = Paper(
-        "Loshchilov and Hutter (2019), Decoupled Weight Decay Regularization", "https://arxiv.org/abs/1711.05101"
-    )
-    shines = Demo("ackley", {"lr": 0.05, "weight_decay": 3}, rival("adam", 0.05))
-    fails = Demo("beale", {"lr": 0.1, "weight_decay": 0.5}, rival("adam", 0.3))
 
     weight_decay: WeightDecay = 0.01
 
@@ -65,8 +61,23 @@ class AdamW(AdamLike):
         m, v = self.averages(g, state)
         m_hat, v_hat = m / (1 - power(self.beta1, t)), v / (1 - power(self.beta2, t))
         rate = self.lr / (np.sqrt(v_hat) + self.eps)
-        vectors = {N_("weight decay"): -self.lr * self.weight_decay * p, N_("scaled mean gradient"): -rate * m_hat}
-        return Step(vectors, {"m": m, "v": v}, {"g": g, "m_hat": m_hat, "v_hat": v_hat, "rate": rate})
+        vectors = {
+            N_("weight decay"): -self.lr * self.weight_decay * p,
+            N_("scaled mean gradient"): -rate * m_hat,
+        }
+        return Step(
+            vectors, {"m": m, "v": v}, {"g": g, "m_hat": m_hat, "v_hat": v_hat, "rate": rate}
+        )
+
+    idea = N_(
+        "Adam with weight decay as a step of its own, which the adaptive scaling does not distort."
+    )
+    paper = Paper(
+        "Loshchilov and Hutter (2019), Decoupled Weight Decay Regularization",
+        "https://arxiv.org/abs/1711.05101",
+    )
+    shines = Demo("ackley", {"lr": 0.05, "weight_decay": 3}, rival("adam", 0.05))
+    fails = Demo("beale", {"lr": 0.1, "weight_decay": 0.5}, rival("adam", 0.3))
 
     def rule(self) -> list[str]:
         update = UPDATE.replace("$old_p", "(1 - $lr * $weight_decay) * $old_p")
@@ -78,16 +89,13 @@ class AdamW(AdamLike):
 
 @dataclass(frozen=True)
 class AMSGrad(AdamLike):
-    """PyTorch takes the maximum before the bias correction. Optax takes it after, which is another rule."""
+    """PyTorch takes the maximum before the bias correction.
+
+    Optax takes it after, which is another rule.
+    """
 
     name = "amsgrad"
     title = "AMSGrad"
-    idea = N_("Adam that remembers its largest mean square, so that a calm spell cannot blow up the rate.")
-    paper = Paper(
-        "Reddi, Kale and Kumar (2018), On the Convergence of Adam and Beyond", "https://arxiv.org/abs/1904.09237"
-    )
-    shines = Demo("bowl", {"lr": 0.3, "beta2": 0.5}, rival("adam", 0.3, beta2=0.5), goal={"radius": 0.001})
-    fails = Demo("goldstein-price", {"lr": 0.02, "beta2": 0.9}, rival("adam", 0.02, beta2=0.9))
 
     def init(self, f: Objective, p: Array) -> State:
         return super().init(f, p) | {"u": np.zeros_like(p)}
@@ -101,9 +109,29 @@ class AMSGrad(AdamLike):
         terms = {"g": g, "m_hat": m_hat, "v_hat": v_hat, "rate": rate}
         return Step({N_("scaled mean gradient"): -rate * m_hat}, {"m": m, "v": v, "u": u}, terms)
 
+    idea = N_(
+        "Adam that remembers its largest mean square, so that a calm spell cannot blow up the rate."
+    )
+    paper = Paper(
+        "Reddi, Kale and Kumar (2018), On the Convergence of Adam and Beyond",
+        "https://arxiv.org/abs/1904.09237",
+    )
+    shines = Demo(
+        "bowl", {"lr": 0.3, "beta2": 0.5}, rival("adam", 0.3, beta2=0.5), goal={"radius": 0.001}
+    )
+    fails = Demo("goldstein-price", {"lr": 0.02, "beta2": 0.9}, rival("adam", 0.02, beta2=0.9))
+
     def rule(self) -> list[str]:
         largest = r"$u = \max\left($old_u, $v\right)"
-        return [GRADIENT, MEAN, SQUARE, largest, MEAN_CORRECTED, SQUARE_CORRECTED.replace("{$v}", "{$u}"), UPDATE]
+        return [
+            GRADIENT,
+            MEAN,
+            SQUARE,
+            largest,
+            MEAN_CORRECTED,
+            SQUARE_CORRECTED.replace("{$v}", "{$u}"),
+            UPDATE,
+        ]
 
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
         return self.pytorch_class("Adam", amsgrad=True)
@@ -113,10 +141,6 @@ class AMSGrad(AdamLike):
 class AdaMax(AdamLike):
     name = "adamax"
     title = "AdaMax"
-    idea = N_("Adam that divides by the largest recent gradient, instead of the root mean square.")
-    paper = Paper("Kingma and Ba (2015), Adam: A Method for Stochastic Optimization", "https://arxiv.org/abs/1412.6980")
-    shines = Demo("plateau", {"lr": 0.1}, rival("sgd", 0.1))
-    fails = Demo("beale", {"lr": 0.3}, rival("adam", 0.3))
 
     lr: Rate = 0.002
 
@@ -126,8 +150,18 @@ class AdaMax(AdamLike):
         v = np.maximum(self.beta2 * state["v"], np.abs(g) + self.eps)
         m_hat, rate = m / (1 - power(self.beta1, t)), self.lr / v
         return Step(
-            {N_("scaled mean gradient"): -rate * m_hat}, {"m": m, "v": v}, {"g": g, "m_hat": m_hat, "rate": rate}
+            {N_("scaled mean gradient"): -rate * m_hat},
+            {"m": m, "v": v},
+            {"g": g, "m_hat": m_hat, "rate": rate},
         )
+
+    idea = N_("Adam that divides by the largest recent gradient, instead of the root mean square.")
+    paper = Paper(
+        "Kingma and Ba (2015), Adam: A Method for Stochastic Optimization",
+        "https://arxiv.org/abs/1412.6980",
+    )
+    shines = Demo("plateau", {"lr": 0.1}, rival("sgd", 0.1))
+    fails = Demo("beale", {"lr": 0.3}, rival("adam", 0.3))
 
     def rule(self) -> list[str]:
         largest = r"$v = \max\left($beta2 * $old_v, \left|$g\right| + $eps\right)"
@@ -143,6 +177,36 @@ class NAdam(AdamLike):
 
     name = "nadam"
     title = "NAdam"
+
+    lr: Rate = 0.002
+    momentum_decay: Annotated[
+        Number, Dial(N_("Growth of the momentum"), r"\psi", (0, 1e9), (1e-4, 1), "log")
+    ] = 0.004
+
+    def init(self, f: Objective, p: Array) -> State:
+        return super().init(f, p) | {"Pi": 1.0}
+
+    def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
+        g = f.grad(p)
+        m, v = self.averages(g, state)
+        mu, mu_next = (
+            self.beta1 * (1 - 0.5 * power(0.96, k * self.momentum_decay)) for k in (t, t + 1)
+        )
+        product = state["Pi"] * mu
+        fresh, kept = (1 - mu) * g / (1 - product), mu_next * m / (1 - product * mu_next)
+        v_hat = v / (1 - power(self.beta2, t))
+        rate = self.lr / (np.sqrt(v_hat) + self.eps)
+        terms = {
+            "g": g,
+            "mu": mu,
+            "mu_tilde": mu_next,
+            "m_hat": fresh + kept,
+            "v_hat": v_hat,
+            "rate": rate,
+        }
+        vectors = {N_("momentum"): -rate * kept, N_("scaled gradient"): -rate * fresh}
+        return Step(vectors, {"m": m, "v": v, "Pi": product}, terms)
+
     idea = N_("Adam with Nesterov's look-ahead: the newest gradient counts for more.")
     paper = Paper(
         "Dozat (2016), Incorporating Nesterov Momentum into Adam",
@@ -151,33 +215,18 @@ class NAdam(AdamLike):
     shines = Demo("bowl", {"lr": 1}, rival("adam", 1))
     fails = Demo("styblinski-tang", {"lr": 1}, rival("momentum", 0.005))
 
-    lr: Rate = 0.002
-    momentum_decay: Annotated[Number, Knob(N_("Growth of the momentum"), r"\psi", (0, 1e9), (1e-4, 1), "log")] = 0.004
-
-    def init(self, f: Objective, p: Array) -> State:
-        return super().init(f, p) | {"Pi": 1.0}
-
-    def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
-        g = f.grad(p)
-        m, v = self.averages(g, state)
-        mu, mu_next = (self.beta1 * (1 - 0.5 * power(0.96, k * self.momentum_decay)) for k in (t, t + 1))
-        product = state["Pi"] * mu
-        fresh, kept = (1 - mu) * g / (1 - product), mu_next * m / (1 - product * mu_next)
-        v_hat = v / (1 - power(self.beta2, t))
-        rate = self.lr / (np.sqrt(v_hat) + self.eps)
-        terms = {"g": g, "mu": mu, "mu_tilde": mu_next, "m_hat": fresh + kept, "v_hat": v_hat, "rate": rate}
-        vectors = {N_("momentum"): -rate * kept, N_("scaled gradient"): -rate * fresh}
-        return Step(vectors, {"m": m, "v": v, "Pi": product}, terms)
-
     def rule(self) -> list[str]:
         return [
-            GRADIENT, MEAN, SQUARE,
+            GRADIENT,
+            MEAN,
+            SQUARE,
             r"$mu = $beta1 * (1 - 0.96^{$t * $momentum_decay} / 2)",
             r"$mu_tilde = $beta1 * (1 - 0.96^{($t + 1) * $momentum_decay} / 2)",
             "$Pi = $old_Pi * $mu",
             r"$m_hat = \frac{$mu_tilde * $m}{1 - $Pi * $mu_tilde} + \frac{(1 - $mu) * $g}{1 - $Pi}",
-            SQUARE_CORRECTED, UPDATE,
-        ]  # fmt: skip
+            SQUARE_CORRECTED,
+            UPDATE,
+        ]
 
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
         return self.pytorch_class("NAdam", momentum_decay=self.momentum_decay)
@@ -185,17 +234,13 @@ class NAdam(AdamLike):
 
 @dataclass(frozen=True)
 class RAdam(AdamLike):
-    """`rho` counts how many gradients the mean square rests on. Until it passes 5, this is plain momentum."""
+    """`rho` counts how many gradients the mean square rests on.
+
+    Until it passes 5, this is plain momentum.
+    """
 
     name = "radam"
     title = "RAdam"
-    idea = N_("Adam with a built-in warm-up: it trusts the mean square only as evidence for it gathers.")
-    paper = Paper(
-        "Liu and others (2020), On the Variance of the Adaptive Learning Rate and Beyond",
-        "https://arxiv.org/abs/1908.03265",
-    )
-    shines = Demo("plateau", {"lr": 0.5}, rival("momentum", 0.5))
-    fails = Demo("rosenbrock", {"lr": 0.05}, rival("adam", 0.05))
 
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
         g = f.grad(p)
@@ -205,12 +250,33 @@ class RAdam(AdamLike):
         rho = np.asarray(limit - 2 * t * power(self.beta2, t) / (1 - power(self.beta2, t)))
         r = np.sqrt(np.abs((rho - 4) * (rho - 2) * limit / ((limit - 4) * (limit - 2) * rho)))
         a = np.where(rho > 5, r * np.sqrt(1 - power(self.beta2, t)) / (np.sqrt(v) + self.eps), 1.0)
-        terms = {"g": g, "m_hat": m_hat, "rho_bar": limit, "rho": rho, "r": r, "a": a, "rate": self.lr * a}
+        terms = {
+            "g": g,
+            "m_hat": m_hat,
+            "rho_bar": limit,
+            "rho": rho,
+            "r": r,
+            "a": a,
+            "rate": self.lr * a,
+        }
         return Step({N_("scaled mean gradient"): -self.lr * a * m_hat}, {"m": m, "v": v}, terms)
+
+    idea = N_(
+        "Adam with a built-in warm-up: it trusts the mean square only as evidence for it gathers."
+    )
+    paper = Paper(
+        "Liu and others (2020), On the Variance of the Adaptive Learning Rate and Beyond",
+        "https://arxiv.org/abs/1908.03265",
+    )
+    shines = Demo("plateau", {"lr": 0.5}, rival("momentum", 0.5))
+    fails = Demo("rosenbrock", {"lr": 0.05}, rival("adam", 0.05))
 
     def rule(self) -> list[str]:
         return [
-            GRADIENT, MEAN, SQUARE, MEAN_CORRECTED,
+            GRADIENT,
+            MEAN,
+            SQUARE,
+            MEAN_CORRECTED,
             r"$rho_bar = \frac{2}{1 - $beta2} - 1",
             r"$rho = $rho_bar - \frac{2 \cdot $t * $beta2^{$t}}{1 - $beta2^{$t}}",
             r"$r = \sqrt{\left|\frac{($rho - 4) * ($rho - 2) * $rho_bar}"
@@ -218,7 +284,7 @@ class RAdam(AdamLike):
             r"$a = \begin{cases} \frac{$r * \sqrt{1 - $beta2^{$t}}}{\sqrt{$v} + $eps}"
             r" & $rho > 5 \\ 1 & $rho \le 5 \end{cases}",
             "$p = $old_p - $lr * $a * $m_hat",
-        ]  # fmt: skip
+        ]
 
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
         return self.pytorch_class("RAdam")

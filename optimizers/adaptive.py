@@ -42,13 +42,6 @@ class AdaGrad(Optimizer):
     name = "adagrad"
     title = "AdaGrad"
     family = CLASSIC
-    idea = N_("Divide by the root of all past squared gradients, so that steep directions slow down most.")
-    paper = Paper(
-        "Duchi, Hazan and Singer (2011), Adaptive Subgradient Methods for Online Learning and Stochastic Optimization",
-        "https://jmlr.org/papers/v12/duchi11a.html",
-    )
-    shines = Demo({"name": "bowl", "condition": 400}, {"lr": 1.5}, rival("sgd", 0.004))
-    fails = Demo("bowl", {"lr": 0.1}, rival("rmsprop", 0.1))
 
     lr: Rate = 0.01
     eps: Epsilon = 1e-10
@@ -63,6 +56,17 @@ class AdaGrad(Optimizer):
         rate = self.lr / _root(v, self.eps, self.eps_in_sqrt)
         return Step({N_("scaled gradient"): -rate * g}, {"v": v}, {"g": g, "rate": rate})
 
+    idea = N_(
+        "Divide by the root of all past squared gradients, so that steep directions slow down most."
+    )
+    paper = Paper(
+        "Duchi, Hazan and Singer (2011), Adaptive Subgradient Methods for Online Learning and "
+        "Stochastic Optimization",
+        "https://jmlr.org/papers/v12/duchi11a.html",
+    )
+    shines = Demo({"name": "bowl", "condition": 400}, {"lr": 1.5}, rival("sgd", 0.004))
+    fails = Demo("bowl", {"lr": 0.1}, rival("rmsprop", 0.1))
+
     def rule(self) -> list[str]:
         return [GRADIENT, "$v = $old_v + $g^2", _scaled_step(self.eps_in_sqrt)]
 
@@ -75,15 +79,13 @@ class Adadelta(Optimizer):
     name = "adadelta"
     title = "Adadelta"
     family = CLASSIC
-    idea = N_("Scale the gradient by the size of recent steps over the size of recent gradients.")
-    paper = Paper("Zeiler (2012), ADADELTA: An Adaptive Learning Rate Method", "https://arxiv.org/abs/1212.5701")
-    shines = Demo("long-valley", {"rho": 0.95}, rival("momentum", 0.01, momentum=0.95))
-    fails = Demo("plateau", {"rho": 0.95}, rival("rmsprop", 0.03))
 
     lr: Rate = 1.0
     rho: Annotated[Number, decay(N_("Decay"), r"\rho")] = 0.9
     eps: Epsilon = 1e-6
-    lr_in_average: Annotated[bool, switch(N_("Average the steps after scaling by the rate"))] = False
+    lr_in_average: Annotated[bool, switch(N_("Average the steps after scaling by the rate"))] = (
+        False
+    )
 
     def init(self, f: Objective, p: Array) -> State:
         return {"v": np.zeros_like(p), "u": np.zeros_like(p)}
@@ -97,6 +99,14 @@ class Adadelta(Optimizer):
         u = self.rho * state["u"] + (1 - self.rho) * (move if self.lr_in_average else delta) ** 2
         terms = {"g": g, "delta": delta, "rate": self.lr * ratio}
         return Step({N_("scaled gradient"): move}, {"v": v, "u": u}, terms)
+
+    idea = N_("Scale the gradient by the size of recent steps over the size of recent gradients.")
+    paper = Paper(
+        "Zeiler (2012), ADADELTA: An Adaptive Learning Rate Method",
+        "https://arxiv.org/abs/1212.5701",
+    )
+    shines = Demo("long-valley", {"rho": 0.95}, rival("momentum", 0.01, momentum=0.95))
+    fails = Demo("plateau", {"rho": 0.95}, rival("rmsprop", 0.03))
 
     def rule(self) -> list[str]:
         averaged = r"\left($lr * $delta\right)" if self.lr_in_average else "$delta"
@@ -119,13 +129,6 @@ class RMSprop(Optimizer):
     name = "rmsprop"
     title = "RMSprop"
     family = CLASSIC
-    idea = N_("Like AdaGrad, but old gradients fade, so the rate does not shrink for ever.")
-    paper = Paper(
-        "Tieleman and Hinton (2012), Neural Networks for Machine Learning, lecture 6",
-        "https://www.cs.toronto.edu/~tijmen/csc321/slides/lecture_slides_lec6.pdf",
-    )
-    shines = Demo("plateau", {"lr": 0.03}, rival("momentum", 0.1))
-    fails = Demo("rosenbrock", {"lr": 0.05}, rival("adam", 0.05))
 
     lr: Rate = 0.01
     alpha: Annotated[Number, decay(N_("Decay"), r"\alpha")] = 0.99
@@ -141,8 +144,24 @@ class RMSprop(Optimizer):
         rate = self.lr / _root(v, self.eps, self.eps_in_sqrt)
         return Step({N_("scaled gradient"): -rate * g}, {"v": v}, {"g": g, "rate": rate})
 
+    idea = N_("Like AdaGrad, but old gradients fade, so the rate does not shrink for ever.")
+    paper = Paper(
+        "Tieleman and Hinton (2012), Neural Networks for Machine Learning, lecture 6",
+        "https://www.cs.toronto.edu/~tijmen/csc321/slides/lecture_slides_lec6.pdf",
+    )
+    shines = Demo("plateau", {"lr": 0.03}, rival("momentum", 0.1))
+    fails = Demo("rosenbrock", {"lr": 0.05}, rival("adam", 0.05))
+
     def rule(self) -> list[str]:
-        return [GRADIENT, "$v = $alpha * $old_v + (1 - $alpha) * $g^2", _scaled_step(self.eps_in_sqrt)]
+        return [
+            GRADIENT,
+            "$v = $alpha * $old_v + (1 - $alpha) * $g^2",
+            _scaled_step(self.eps_in_sqrt),
+        ]
 
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
-        return None if self.eps_in_sqrt else ("RMSprop", {"lr": self.lr, "alpha": self.alpha, "eps": self.eps})
+        return (
+            None
+            if self.eps_in_sqrt
+            else ("RMSprop", {"lr": self.lr, "alpha": self.alpha, "eps": self.eps})
+        )

@@ -6,7 +6,8 @@ So a rule must use `np.where`, never `if`, on anything but a switch.
 """
 
 from collections.abc import Mapping
-from dataclasses import Field, dataclass, fields
+from dataclasses import Field, dataclass, fields, replace
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Protocol, get_args
 
 from numpy.typing import NDArray
@@ -44,27 +45,30 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Knob:
-    """How a hyperparameter is written, checked and offered."""
+class Dial:
+    """How a setting of a rule, a schedule or a surface is written, checked and offered."""
 
     title: str
     symbol: str = ""
     allowed: tuple[float, float] = (0, 1)
     usual: tuple[float, float] = (0, 1)  # the range of sliders and searches
     scale: Literal["linear", "log", "count", "switch"] = "linear"
+    default: Any = None
+    choices: Mapping[str, str] | None = None  # with their titles, if it is no number
 
 
-def switch(title: str) -> Knob:
-    return Knob(title, scale="switch")
+def switch(title: str) -> Dial:
+    return Dial(title, scale="switch")
 
 
-def decay(title: str, symbol: str) -> Knob:
+def decay(title: str, symbol: str) -> Dial:
     """The weight of the past in a running average. At 1 nothing new would get in."""
-    return Knob(title, symbol, allowed=(0, 0.999999999), usual=(0, 0.999))
+    return Dial(title, symbol, allowed=(0, 0.999999999), usual=(0, 0.999))
 
 
-Rate = Annotated[Number, Knob(N_("Learning rate"), r"\eta", (0, 1e9), (1e-5, 10), "log")]
-Epsilon = Annotated[Number, Knob(N_("Epsilon"), r"\epsilon", (0, 1e9), (1e-10, 1), "log")]
+RATE = Dial(N_("Learning rate"), r"\eta", (0, 1e9), (1e-5, 10), "log")
+Rate = Annotated[Number, RATE]
+Epsilon = Annotated[Number, Dial(N_("Epsilon"), r"\epsilon", (0, 1e9), (1e-10, 1), "log")]
 
 
 class Paper(NamedTuple):
@@ -73,10 +77,19 @@ class Paper(NamedTuple):
 
 
 class Demo:
-    """A race between a method and one rival, for the reference page. `scene` holds further fields of the scene."""
+    """A race between a method and one rival. `scene` holds further fields of the scene."""
 
-    def __init__(self, surface: str | dict[str, Any], own: dict[str, Any], rival: dict[str, Any], **scene: Any):
-        self.surface, self.own, self.rival, self.scene = surface, own, rival, scene
+    def __init__(
+        self,
+        surface: str | dict[str, Any],
+        own: dict[str, Any],
+        rival: dict[str, Any],
+        **scene: Any,
+    ) -> None:
+        self.surface = surface
+        self.own = own
+        self.rival = rival
+        self.scene = scene
 
 
 def rival(optimizer: str, lr: float | None = None, **settings: Any) -> dict[str, Any]:
@@ -88,27 +101,28 @@ OPTIMIZERS: dict[str, type["Optimizer"]] = {}
 
 @dataclass(frozen=True)
 class Optimizer:
-    """An update rule. Its fields are its hyperparameters; giving it a `name` registers it."""
+    """An update rule. Its fields are its hyperparameters, and defining it registers it."""
 
     name: ClassVar[str]
     title: ClassVar[str]
     family: ClassVar[str] = N_("Your own")
     idea: ClassVar[str] = ""
     paper: ClassVar[Paper | None] = None
+    caveat: ClassVar[str] = ""  # where it departs from its authors' code
     shines: ClassVar[Demo | None] = None
     fails: ClassVar[Demo | None] = None
-    fits_networks: ClassVar[bool] = True  # False if it needs a Hessian, or too much for thousands of weights
+    fits_networks: ClassVar[bool] = True  # False if it needs a Hessian, or too much memory
     uses_chance: ClassVar[bool] = False
     # False where a line search or plain values steer: noise and clipping make no sense there.
     follows_gradient: ClassVar[bool] = True
+    # Whether `step` is known to be right for a batch. If not, it gets one run at a time.
+    takes_batches: ClassVar[bool] = True
 
     def __init_subclass__(cls) -> None:
+        if not _is_built_in(cls):
+            _disinherit(cls)
         if "name" in vars(cls):
-            cls.title = vars(cls).get("title", cls.name)
-            # A notebook's cell may be run again, but nobody may replace a built-in rule.
-            if OPTIMIZERS.get(cls.name.lower(), cls).__module__ != cls.__module__:
-                raise ValueError(f"The name {cls.name!r} is taken.")
-            OPTIMIZERS[cls.name.lower()] = cls
+            _register(cls)
 
     def init(self, f: Objective, p: Array) -> State:
         """The state before the first step."""
@@ -131,7 +145,7 @@ class Optimizer:
         return {}
 
     def stability_limit(self) -> Number | None:
-        """On a quadratic it is stable exactly while rate × largest curvature is below this, where that is known."""
+        """On a quadratic it is stable exactly while rate × largest curvature is below this."""
         return None
 
     @classmethod
@@ -140,18 +154,60 @@ class Optimizer:
         return {}
 
 
-def knobs(unit: type) -> dict[str, Knob]:
+_DESCRIPTIONS = ("family", "idea", "paper", "caveat", "shines", "fails")
+_CLAIMS = ("rule", "in_pytorch", "asides", "stability_limit")
+
+
+def _is_built_in(kind: type) -> bool:
+    return kind.__module__.startswith(f"{__package__}.")
+
+
+def _disinherit(kind: type[Optimizer]) -> None:
+    """A user's class may take other steps than its parent, so what is said of that is void."""
+    for attribute in (*_DESCRIPTIONS, *_CLAIMS):
+        if attribute not in vars(kind):
+            setattr(kind, attribute, vars(Optimizer)[attribute])
+    kind.takes_batches = vars(kind).get("takes_batches", False)
+    if "name" not in vars(kind):
+        namesake = OPTIMIZERS.get(kind.__name__.lower())
+        is_taken = namesake is not None and _is_built_in(namesake)
+        kind.name = f"my-{kind.__name__}" if is_taken else kind.__name__
+
+
+def _register(kind: type[Optimizer]) -> None:
+    """A notebook's cell may be run again, but nobody may replace a built-in rule."""
+    kind.title = vars(kind).get("title", kind.name)
+    kind.name = kind.name.lower()
+    if kind.name in OPTIMIZERS and _is_built_in(OPTIMIZERS[kind.name]):
+        raise ValueError(f"The name {kind.name!r} is taken.")
+    OPTIMIZERS[kind.name] = kind
+
+
+def dials_of(unit: type) -> dict[str, Dial]:
     """The hyperparameters of a rule or a schedule, by field name."""
-    return {field.name: _knob_of(field) for field in fields(unit)}
+    return dict(_dials_of(unit))
 
 
-def _knob_of(field: Field[Any]) -> Knob:
+@lru_cache(maxsize=256)
+def _dials_of(unit: type) -> Mapping[str, Dial]:
+    return {
+        field.name: replace(_dial_of(field), default=getattr(unit, field.name, None))
+        for field in fields(unit)
+    }
+
+
+def _dial_of(field: Field[Any]) -> Dial:
     """A user's own rule need not describe its fields."""
+    for note in get_args(field.type):
+        if isinstance(note, Dial):
+            return note
     if isinstance(field.default, bool):
-        plain = switch(field.name)
-    else:
-        plain = Knob(field.name, field.name, (-1e15, 1e15), scale="count" if field.type in (int, "int") else "linear")
-    return next((note for note in get_args(field.type) if isinstance(note, Knob)), plain)
+        return switch(field.name)
+    if field.type in (int, "int"):
+        return Dial(field.name, field.name, (-1e15, 1e15), scale="count")
+    if field.name == "lr":
+        return replace(RATE, allowed=(-1e15, 1e15))
+    return Dial(field.name, field.name, (-1e15, 1e15))
 
 
 def dot(a: Array, b: Array) -> Array:
@@ -168,7 +224,8 @@ GRADIENT = r"$g = \nabla f($at)"
 
 
 def by_family() -> dict[str, list[type[Optimizer]]]:
-    families: dict[str, list[type[Optimizer]]] = {name: [] for name in (CLASSIC, RELATIVES, RECENT, CURVATURE, OTHERS)}
+    order = (CLASSIC, RELATIVES, RECENT, CURVATURE, OTHERS)
+    families: dict[str, list[type[Optimizer]]] = {name: [] for name in order}
     for kind in OPTIMIZERS.values():
         families.setdefault(kind.family, []).append(kind)
     return families

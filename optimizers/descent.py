@@ -12,7 +12,7 @@ from .base import (
     OTHERS,
     Array,
     Demo,
-    Knob,
+    Dial,
     Number,
     Objective,
     Optimizer,
@@ -24,7 +24,7 @@ from .base import (
     switch,
 )
 
-Friction = Annotated[Number, Knob(N_("Momentum"), r"\mu", allowed=(0, 1), usual=(0, 0.99))]
+Friction = Annotated[Number, Dial(N_("Momentum"), r"\mu", allowed=(0, 1), usual=(0, 0.99))]
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,16 @@ class SGD(Optimizer):
     name = "sgd"
     title = "SGD"
     family = CLASSIC
+
+    lr: Rate = 0.001
+
+    def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
+        g = f.grad(p)
+        return Step({N_("gradient step"): -self.lr * g}, state, {"g": g})
+
+    def stability_limit(self) -> Number:
+        return 2
+
     idea = N_("Step straight downhill, by the slope times the learning rate.")
     paper = Paper(
         "Robbins and Monro (1951), A Stochastic Approximation Method",
@@ -40,20 +50,11 @@ class SGD(Optimizer):
     shines = Demo({"name": "bowl", "condition": 1.5}, {"lr": 0.5}, rival("momentum", 0.5))
     fails = Demo("plateau", {"lr": 0.1}, rival("adam", 0.05))
 
-    lr: Rate = 0.001
-
-    def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
-        g = f.grad(p)
-        return Step({N_("gradient step"): -self.lr * g}, state, {"g": g})
-
     def rule(self) -> list[str]:
         return [GRADIENT, "$p = $old_p - $lr * $g"]
 
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
         return "SGD", {"lr": self.lr}
-
-    def stability_limit(self) -> Number:
-        return 2
 
 
 @dataclass(frozen=True)
@@ -66,13 +67,6 @@ class Momentum(Optimizer):
     name = "momentum"
     title = N_("Momentum")
     family = CLASSIC
-    idea = N_("Keep most of the last step, so that steady slopes add up and zigzags cancel.")
-    paper = Paper(
-        "Polyak (1964), Some Methods of Speeding Up the Convergence of Iteration Methods",
-        "https://doi.org/10.1016/0041-5553(64)90137-5",
-    )
-    shines = Demo("rosenbrock", {"lr": 5e-4}, rival("sgd", 0.001))
-    fails = Demo({"name": "bowl", "condition": 4}, {"lr": 0.1, "momentum": 0.99}, rival("sgd", 0.1))
 
     lr: Rate = 0.001
     momentum: Friction = 0.9
@@ -86,14 +80,22 @@ class Momentum(Optimizer):
         vectors = {N_("momentum"): -self.lr * kept, N_("gradient step"): -self.lr * g}
         return Step(vectors, {"b": kept + g}, {"g": g})
 
+    def stability_limit(self) -> Number:
+        return 2 * (1 + self.momentum)
+
+    idea = N_("Keep most of the last step, so that steady slopes add up and zigzags cancel.")
+    paper = Paper(
+        "Polyak (1964), Some Methods of Speeding Up the Convergence of Iteration Methods",
+        "https://doi.org/10.1016/0041-5553(64)90137-5",
+    )
+    shines = Demo("rosenbrock", {"lr": 5e-4}, rival("sgd", 0.001))
+    fails = Demo({"name": "bowl", "condition": 4}, {"lr": 0.1, "momentum": 0.99}, rival("sgd", 0.1))
+
     def rule(self) -> list[str]:
         return [GRADIENT, "$b = $momentum * $old_b + $g", "$p = $old_p - $lr * $b"]
 
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
         return "SGD", {"lr": self.lr, "momentum": self.momentum}
-
-    def stability_limit(self) -> Number:
-        return 2 * (1 + self.momentum)
 
 
 @dataclass(frozen=True)
@@ -106,15 +108,10 @@ class Nesterov(Momentum):
 
     name = "nesterov"
     title = "Nesterov"
-    idea = N_("Jump by the momentum first, and measure the slope where you land, to brake in time.")
-    paper = Paper(
-        "Sutskever, Martens, Dahl and Hinton (2013), On the Importance of Initialization and Momentum in Deep Learning",
-        "https://proceedings.mlr.press/v28/sutskever13.html",
-    )
-    shines = Demo("beale", {"lr": 0.001, "momentum": 0.95}, rival("momentum", 0.001, momentum=0.95))
-    fails = Demo("bowl", {"lr": 0.06}, rival("momentum", 0.06))
 
-    lookahead: Annotated[bool, switch(N_("Textbook form: report the point before the jump"))] = False
+    lookahead: Annotated[bool, switch(N_("Textbook form: report the point before the jump"))] = (
+        False
+    )
 
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
         if self.lookahead:
@@ -123,11 +120,25 @@ class Nesterov(Momentum):
             g = f.grad(ahead)
             b = self.momentum * state["b"] + g
             vectors = {N_("jump"): jump, N_("correction"): -self.lr * g}
-            return Step(vectors, {"b": b}, {"g": g, "p_tilde": ahead}, {N_("look-ahead point"): [ahead]})
+            return Step(
+                vectors, {"b": b}, {"g": g, "p_tilde": ahead}, {N_("look-ahead point"): [ahead]}
+            )
         g = f.grad(p)
         b = self.momentum * state["b"] + g
         vectors = {N_("correction"): -self.lr * g, N_("next jump"): -self.lr * self.momentum * b}
         return Step(vectors, {"b": b}, {"g": g})
+
+    def stability_limit(self) -> Number:
+        return 2 * (1 + self.momentum) / (1 + 2 * self.momentum)
+
+    idea = N_("Jump by the momentum first, and measure the slope where you land, to brake in time.")
+    paper = Paper(
+        "Sutskever, Martens, Dahl and Hinton (2013), On the Importance of Initialization and "
+        "Momentum in Deep Learning",
+        "https://proceedings.mlr.press/v28/sutskever13.html",
+    )
+    shines = Demo("beale", {"lr": 0.001, "momentum": 0.95}, rival("momentum", 0.001, momentum=0.95))
+    fails = Demo("bowl", {"lr": 0.06}, rival("momentum", 0.06))
 
     def rule(self) -> list[str]:
         if self.lookahead:
@@ -147,11 +158,10 @@ class Nesterov(Momentum):
         arguments = {"lr": self.lr, "momentum": self.momentum, "nesterov": bool(self.momentum)}
         return None if self.lookahead else ("SGD", arguments)
 
-    def stability_limit(self) -> Number:
-        return 2 * (1 + self.momentum) / (1 + 2 * self.momentum)
-
     def asides(self, f: Objective, p: Array, state: State) -> dict[str, list[Array]]:
-        """Hinton's diagram: from the same place and speed, Momentum measures the slope first and then jumps."""
+        """Hinton's diagram: from the same place and speed, Momentum measures the slope first and
+        then jumps.
+        """
         jump = -self.lr * self.momentum * state["b"]
         before = p if self.lookahead else p - jump
         downhill = before - self.lr * f.grad(before)
@@ -161,18 +171,13 @@ class Nesterov(Momentum):
 
 @dataclass(frozen=True)
 class Accelerated(Optimizer):
-    """On a smooth convex loss, with exact gradients and a rate of at most 1/λ, the error is O(1/t²)."""
+    """On a smooth convex loss, with exact gradients and a rate of at most 1/λ, the error is
+    O(1/t²).
+    """
 
     name = "accelerated"
     title = N_("Accelerated gradient")
     family = OTHERS
-    idea = N_("Nesterov's method with a momentum that grows towards 1: the one that has the 1/k² guarantee.")
-    paper = Paper(
-        "Su, Boyd and Candès (2016), A Differential Equation for Modeling Nesterov's Accelerated Gradient Method",
-        "https://arxiv.org/abs/1503.01243",
-    )
-    shines = Demo({"name": "bowl", "condition": 400}, {"lr": 0.002}, rival("sgd", 0.002))
-    fails = Demo("bowl", {"lr": 0.07}, rival("sgd", 0.07))
 
     lr: Rate = 0.001
 
@@ -186,8 +191,23 @@ class Accelerated(Optimizer):
         g = f.grad(ahead)
         vectors = {N_("jump"): jump, N_("correction"): -self.lr * g}
         return Step(
-            vectors, {"delta": jump - self.lr * g}, {"g": g, "p_tilde": ahead}, {N_("look-ahead point"): [ahead]}
+            vectors,
+            {"delta": jump - self.lr * g},
+            {"g": g, "p_tilde": ahead},
+            {N_("look-ahead point"): [ahead]},
         )
+
+    idea = N_(
+        "Nesterov's method with a momentum that grows towards 1: the one that has the 1/k² "
+        "guarantee."
+    )
+    paper = Paper(
+        "Su, Boyd and Candès (2016), A Differential Equation for Modeling Nesterov's Accelerated "
+        "Gradient Method",
+        "https://arxiv.org/abs/1503.01243",
+    )
+    shines = Demo({"name": "bowl", "condition": 400}, {"lr": 0.002}, rival("sgd", 0.002))
+    fails = Demo("bowl", {"lr": 0.07}, rival("sgd", 0.07))
 
     def rule(self) -> list[str]:
         return [

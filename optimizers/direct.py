@@ -6,7 +6,20 @@ from typing import Annotated
 import numpy as np
 
 from .arithmetic import power
-from .base import N_, OTHERS, Array, Demo, Knob, Number, Objective, Optimizer, Paper, State, Step, rival
+from .base import (
+    N_,
+    OTHERS,
+    Array,
+    Demo,
+    Dial,
+    Number,
+    Objective,
+    Optimizer,
+    Paper,
+    State,
+    Step,
+    rival,
+)
 
 
 def _height(f: Objective, p: Array) -> Array:
@@ -23,19 +36,17 @@ class NelderMead(Optimizer):
     title = N_("Nelder–Mead")
     family = OTHERS
     follows_gradient = fits_networks = False
-    idea = N_("Tumble a triangle downhill: flip its worst corner over, and stretch or shrink it as that goes.")
-    paper = Paper(
-        "Nelder and Mead (1965), A Simplex Method for Function Minimization", "https://doi.org/10.1093/comjnl/7.4.308"
-    )
-    shines = Demo("plateau", {}, rival("sgd", 0.1), steps=80)
-    fails = Demo("rosenbrock", {}, rival("bfgs"), steps=150)
 
-    size: Annotated[Number, Knob(N_("First size, relative to the start"), "h", (1e-12, 1e9), (0.01, 3), "log")] = 0.05
+    size: Annotated[
+        Number, Dial(N_("First size, relative to the start"), "h", (1e-12, 1e9), (0.01, 3), "log")
+    ] = 0.05
 
     def init(self, f: Objective, p: Array) -> State:
         corners = np.array([p] * (len(p) + 1))
         for axis in range(len(p)):
-            corners[axis + 1, axis] = np.where(p[axis] == 0, self.size / 200, (1 + self.size) * p[axis])
+            corners[axis + 1, axis] = np.where(
+                p[axis] == 0, self.size / 200, (1 + self.size) * p[axis]
+            )
         return self._sorted(corners, np.array([_height(f, corner) for corner in corners]))
 
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
@@ -47,13 +58,17 @@ class NelderMead(Optimizer):
 
         tried = [along(1)]
         mirrored = _height(f, tried[0])
-        a = np.select([mirrored < values[0], mirrored < values[-2], mirrored < values[-1]], [2, 1, 0.5], -0.5)
+        a = np.select(
+            [mirrored < values[0], mirrored < values[-2], mirrored < values[-1]], [2, 1, 0.5], -0.5
+        )
         second = mirrored
         if (a != 1).any():
             tried.append(along(a))
             second = _height(f, tried[1])
         is_taken = np.select(
-            [a == 2, a == 0.5, a == -0.5], [second < mirrored, second <= mirrored, second < values[-1]], False
+            [a == 2, a == 0.5, a == -0.5],
+            [second < mirrored, second <= mirrored, second < values[-1]],
+            False,
         )
         shrinks = (a < 1) & ~is_taken
         a = np.where(is_taken | shrinks, a, 1)
@@ -64,10 +79,31 @@ class NelderMead(Optimizer):
                 corners[index] = np.where(shrinks, halfway, corners[index])
                 values[index] = np.where(shrinks, _height(f, halfway), values[index])
         new = self._sorted(corners, values)
-        events = {N_("No new corner was better, so the simplex shrinks towards its best one."): shrinks}
+        events = {
+            N_("No new corner was better, so the simplex shrinks towards its best one."): shrinks
+        }
         probes = {N_("simplex"): list(state["corners"]), N_("tried"): tried}
         terms = {"c": centre, "w": worst, "a": a, "n": along(a)}
         return Step({N_("to the best corner"): new["corners"][0] - p}, new, terms, probes, events)
+
+    @staticmethod
+    def _sorted(corners: Array, values: Array) -> State:
+        order = np.argsort(values, axis=0, kind="stable")
+        return {
+            "corners": np.take_along_axis(corners, order[:, None], 0),
+            "values": np.take_along_axis(values, order, 0),
+        }
+
+    idea = N_(
+        "Tumble a triangle downhill: flip its worst corner over, and stretch or shrink it as that "
+        "goes."
+    )
+    paper = Paper(
+        "Nelder and Mead (1965), A Simplex Method for Function Minimization",
+        "https://doi.org/10.1093/comjnl/7.4.308",
+    )
+    shines = Demo("plateau", {}, rival("sgd", 0.1), steps=80)
+    fails = Demo("rosenbrock", {}, rival("bfgs"), steps=150)
 
     def rule(self) -> list[str]:
         return [
@@ -77,14 +113,6 @@ class NelderMead(Optimizer):
             r"$n = $c + $a * \left($c - $w\right)",
             r"$p = \arg\min\nolimits_i f(x_i)",
         ]
-
-    @staticmethod
-    def _sorted(corners: Array, values: Array) -> State:
-        order = np.argsort(values, axis=0, kind="stable")
-        return {
-            "corners": np.take_along_axis(corners, order[:, None], 0),
-            "values": np.take_along_axis(values, order, 0),
-        }
 
 
 @dataclass(frozen=True)
@@ -96,19 +124,14 @@ class Annealing(Optimizer):
     family = OTHERS
     follows_gradient = fits_networks = False
     uses_chance = True
-    idea = N_(
-        "Propose a random move. Take it if it is downhill, and sometimes if it is uphill, less often as it cools."
-    )
-    paper = Paper(
-        "Kirkpatrick, Gelatt and Vecchi (1983), Optimization by Simulated Annealing",
-        "https://doi.org/10.1126/science.220.4598.671",
-    )
-    shines = Demo("rastrigin", {"temperature": 20, "cooling": 0.997}, rival("adam", 0.02), steps=1500)
-    fails = Demo("bowl", {}, rival("cg"))
 
-    temperature: Annotated[Number, Knob(N_("First temperature"), "T_0", (0, 1e100), (1e-3, 1000), "log")] = 1.0
-    cooling: Annotated[Number, Knob(N_("Cooling"), "c", (0, 1), (0.9, 1))] = 0.99
-    spread: Annotated[Number, Knob(N_("Size of a proposal"), r"\sigma", (0, 1e9), (1e-3, 10), "log")] = 0.5
+    temperature: Annotated[
+        Number, Dial(N_("First temperature"), "T_0", (0, 1e100), (1e-3, 1000), "log")
+    ] = 1.0
+    cooling: Annotated[Number, Dial(N_("Cooling"), "c", (0, 1), (0.9, 1))] = 0.99
+    spread: Annotated[
+        Number, Dial(N_("Size of a proposal"), r"\sigma", (0, 1e9), (1e-3, 10), "log")
+    ] = 0.5
 
     def init(self, f: Objective, p: Array) -> State:
         return {"f": _height(f, p)}
@@ -120,10 +143,40 @@ class Annealing(Optimizer):
         value = _height(f, proposal)
         odds = np.where(value <= state["f"], 1, np.exp((state["f"] - value) / temperature))
         is_taken = u < odds
-        terms = {"T": temperature, "xi": xi, "p_tilde": proposal, "f_tilde": value, "a": odds, "u": u}
+        terms = {
+            "T": temperature,
+            "xi": xi,
+            "p_tilde": proposal,
+            "f_tilde": value,
+            "a": odds,
+            "u": u,
+        }
         events = {N_("The proposal was uphill, and was rejected."): ~is_taken}
         vectors = {N_("accepted move"): np.where(is_taken, self.spread * xi, 0)}
-        return Step(vectors, {"f": np.where(is_taken, value, state["f"])}, terms, {N_("proposal"): [proposal]}, events)
+        return Step(
+            vectors,
+            {"f": np.where(is_taken, value, state["f"])},
+            terms,
+            {N_("proposal"): [proposal]},
+            events,
+        )
+
+    @classmethod
+    def sized_for(cls, width: float, height: float) -> dict[str, float]:
+        return {"spread": float(f"{width / 30:.1g}"), "temperature": float(f"{height / 10:.1g}")}
+
+    idea = N_(
+        "Propose a random move. Take it if it is downhill, and sometimes if it is uphill, less "
+        "often as it cools."
+    )
+    paper = Paper(
+        "Kirkpatrick, Gelatt and Vecchi (1983), Optimization by Simulated Annealing",
+        "https://doi.org/10.1126/science.220.4598.671",
+    )
+    shines = Demo(
+        "rastrigin", {"temperature": 20, "cooling": 0.997}, rival("adam", 0.02), steps=1500
+    )
+    fails = Demo("bowl", {}, rival("cg"))
 
     def rule(self) -> list[str]:
         return [
@@ -133,7 +186,3 @@ class Annealing(Optimizer):
             r"$a = \min\left(1, \exp\left(\frac{$old_f - $f_tilde}{$T}\right)\right)",
             r"$p = \begin{cases} $p_tilde & $u < $a \\ $old_p & $u \ge $a \end{cases}",
         ]
-
-    @classmethod
-    def sized_for(cls, width: float, height: float) -> dict[str, float]:
-        return {"spread": float(f"{width / 30:.1g}"), "temperature": float(f"{height / 10:.1g}")}

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from .base import N_, OTHERS, Array, Demo, Knob, Paper, State, dot, rival
+from .base import N_, OTHERS, Array, Demo, Dial, Paper, State, dot, rival
 from .line_search import MOVE, SEARCH, SLOPE, Flatness, LineSearchMethod
 
 _BOOK = "https://doi.org/10.1007/978-0-387-40065-5"
@@ -16,15 +16,17 @@ _CHANGES = ["$s = $alpha * $d", r"$g = \nabla f\left($p\right)", "$y = $g - $old
 class SteepestDescent(LineSearchMethod):
     name = "steepest"
     title = N_("Steepest descent")
+
+    def direction(self, state: State, t: int) -> tuple[dict[str, Array], State]:
+        return {N_("gradient step"): -state["g"]}, {}
+
     idea = N_(
-        "Go straight downhill as far as it pays. There is no rate to tune, but each step undoes part of the last."
+        "Go straight downhill as far as it pays. There is no rate to tune, but each step undoes "
+        "part of the last."
     )
     paper = Paper("Nocedal and Wright (2006), Numerical Optimization, chapter 3", _BOOK)
     shines = Demo("plateau", {}, rival("sgd", 0.1), steps=40)
     fails = Demo("bowl", {}, rival("cg"), start=[-4, 0.2], steps=60)
-
-    def direction(self, state: State, t: int) -> tuple[dict[str, Array], State]:
-        return {N_("gradient step"): -state["g"]}, {}
 
     def rule(self) -> list[str]:
         return [SLOPE, "$d = -$old_g", SEARCH, MOVE]
@@ -36,21 +38,28 @@ class ConjugateGradient(LineSearchMethod):
 
     name = "cg"
     title = N_("Conjugate gradient")
-    idea = N_("Mix in the last direction, just so that the new step does not spoil the last one's progress.")
-    paper = Paper("Nocedal and Wright (2006), Numerical Optimization, chapter 5", _BOOK)
-    shines = Demo("bowl", {}, rival("steepest"), start=[-4, 0.2], steps=60)
-    fails = Demo("crease", {}, rival("adagrad", 0.5))
 
     def memory(self, p: Array) -> State:
         return {"d": np.zeros_like(p), "beta": np.zeros_like(p[0])}
 
     def direction(self, state: State, t: int) -> tuple[dict[str, Array], State]:
-        return {N_("gradient step"): -state["g"], N_("last direction"): state["beta"] * state["d"]}, {}
+        return {
+            N_("gradient step"): -state["g"],
+            N_("last direction"): state["beta"] * state["d"],
+        }, {}
 
     def learn(self, state: State, d: Array, s: Array, y: Array) -> State:
         g = state["g"] + y
         beta = np.fmax(0, dot(g, y) / dot(state["g"], state["g"]))
         return {"d": d, "beta": np.where(dot(g, beta * d - g) < 0, beta, 0)}
+
+    idea = N_(
+        "Mix in the last direction, just so that the new step does not spoil the last one's "
+        "progress."
+    )
+    paper = Paper("Nocedal and Wright (2006), Numerical Optimization, chapter 5", _BOOK)
+    shines = Demo("bowl", {}, rival("steepest"), start=[-4, 0.2], steps=60)
+    fails = Demo("crease", {}, rival("adagrad", 0.5))
 
     def rule(self) -> list[str]:
         beta = r"$beta = \max\left(0, \frac{$g^\top $y}{$old_g^\top $old_g}\right)"
@@ -68,7 +77,9 @@ class QuasiNewton(LineSearchMethod):
     @staticmethod
     def trust(s: Array, y: Array) -> Array:
         """ρ = 1/(y·s), or 0 to ignore a step that showed no upward curvature."""
-        return np.where(dot(y, s) > 1e-10 * np.sqrt(dot(y, y) * dot(s, s)) + 1e-280, 1 / dot(y, s), 0)
+        return np.where(
+            dot(y, s) > 1e-10 * np.sqrt(dot(y, y) * dot(s, s)) + 1e-280, 1 / dot(y, s), 0
+        )
 
 
 @dataclass(frozen=True)
@@ -76,10 +87,6 @@ class BFGS(QuasiNewton):
     name = "bfgs"
     title = "BFGS"
     fits_networks = False
-    idea = N_("Learn the inverse Hessian from how the gradient changes, and take Newton's step with that.")
-    paper = Paper("Nocedal and Wright (2006), Numerical Optimization, chapter 6", _BOOK)
-    shines = Demo("rosenbrock", {}, rival("steepest"), steps=100)
-    fails = Demo("styblinski-tang", {}, rival("momentum", 0.005))
 
     def memory(self, p: Array) -> State:
         return {"M": np.multiply.outer(np.eye(len(p)), np.ones_like(p[0]))}
@@ -90,16 +97,32 @@ class BFGS(QuasiNewton):
     def learn(self, state: State, d: Array, s: Array, y: Array) -> State:
         old, rho = state["M"], self.trust(s, y)
         u = (old * y).sum(axis=1)
-        new = old - rho * (s[:, None] * u + u[:, None] * s) + rho * (rho * dot(y, u) + 1) * s[:, None] * s
+        new = (
+            old
+            - rho * (s[:, None] * u + u[:, None] * s)
+            + rho * (rho * dot(y, u) + 1) * s[:, None] * s
+        )
         return {"M": np.where(s.any(axis=0), new, self.memory(s)["M"]), "rho": rho, "u": u}
+
+    idea = N_(
+        "Learn the inverse Hessian from how the gradient changes, and take Newton's step with that."
+    )
+    paper = Paper("Nocedal and Wright (2006), Numerical Optimization, chapter 6", _BOOK)
+    shines = Demo("rosenbrock", {}, rival("steepest"), steps=100)
+    fails = Demo("styblinski-tang", {}, rival("momentum", 0.005))
 
     def rule(self) -> list[str]:
         return [
-            SLOPE, "$d = -$old_M $old_g", SEARCH, MOVE, *_CHANGES,
-            r"$rho = 1 / \left($y^\top $s\right)", "$u = $old_M $y",
+            SLOPE,
+            "$d = -$old_M $old_g",
+            SEARCH,
+            MOVE,
+            *_CHANGES,
+            r"$rho = 1 / \left($y^\top $s\right)",
+            "$u = $old_M $y",
             r"$M = $old_M - $rho * \left($s $u^\top + $u $s^\top\right)"
             r" + $rho * \left($rho * $y^\top $u + 1\right) $s $s^\top",
-        ]  # fmt: skip
+        ]
 
 
 @dataclass(frozen=True)
@@ -108,12 +131,8 @@ class LBFGS(QuasiNewton):
 
     name = "lbfgs"
     title = "L-BFGS"
-    idea = N_("BFGS from the last few steps alone, with no matrix, so it fits problems of any size.")
-    paper = Paper("Nocedal and Wright (2006), Numerical Optimization, chapter 7", _BOOK)
-    shines = Demo("rosenbrock", {}, rival("adam", 0.05), steps=100)
-    fails = Demo("ackley", {}, rival("adam", 0.5))
 
-    history_size: Annotated[int, Knob(N_("Steps remembered"), "m", (1, 100), (1, 20), "count")] = 10
+    history_size: Annotated[int, Dial(N_("Steps remembered"), "m", (1, 100), (1, 20), "count")] = 10
 
     def memory(self, p: Array) -> State:
         return {"pairs": [], "gamma": np.ones_like(p[0])}
@@ -138,6 +157,13 @@ class LBFGS(QuasiNewton):
         gamma = np.where(rho > 0, dot(s, y) / dot(y, y), np.where(has_moved, state["gamma"], 1))
         return {"pairs": pairs[-self.history_size :], "gamma": gamma}
 
+    idea = N_(
+        "BFGS from the last few steps alone, with no matrix, so it fits problems of any size."
+    )
+    paper = Paper("Nocedal and Wright (2006), Numerical Optimization, chapter 7", _BOOK)
+    shines = Demo("rosenbrock", {}, rival("adam", 0.05), steps=100)
+    fails = Demo("ackley", {}, rival("adam", 0.5))
+
     def rule(self) -> list[str]:
         memory = r"$c = \text{two-loop}\left($old_g;\ s_i, y_i,\ i \ge $t - $history_size\right)"
         gamma = r"$gamma = \frac{$s^\top $y}{$y^\top $y}"
@@ -150,15 +176,18 @@ class CoordinateDescent(LineSearchMethod):
     title = N_("Coordinate descent")
     family = OTHERS
     fits_networks = False
-    idea = N_("Minimise along one axis at a time. It is quick when the variables do not interact.")
-    paper = Paper("Wright (2015), Coordinate Descent Algorithms", "https://arxiv.org/abs/1502.04759")
-    shines = Demo("bowl", {}, rival("steepest"), start=[-4, 0.2], steps=60)
-    fails = Demo({"name": "bowl", "condition": 100, "rotation": 45}, {}, rival("cg"), steps=60)
 
     def direction(self, state: State, t: int) -> tuple[dict[str, Array], State]:
         axis = np.zeros_like(state["g"])
         axis[(t - 1) % len(axis)] = 1
         return {N_("along one axis"): -axis * state["g"]}, {"e": axis}
+
+    idea = N_("Minimise along one axis at a time. It is quick when the variables do not interact.")
+    paper = Paper(
+        "Wright (2015), Coordinate Descent Algorithms", "https://arxiv.org/abs/1502.04759"
+    )
+    shines = Demo("bowl", {}, rival("steepest"), start=[-4, 0.2], steps=60)
+    fails = Demo({"name": "bowl", "condition": 100, "rotation": 45}, {}, rival("cg"), steps=60)
 
     def rule(self) -> list[str]:
         return [SLOPE, "$d = -$e * $old_g", SEARCH, MOVE]

@@ -1,7 +1,10 @@
-"""Distributed SGD, simulated. Nothing runs in parallel: workers take turns, and one step is one turn.
+"""Distributed SGD, simulated.
 
-A worker takes one unit of simulated time for a gradient, and the last worker `straggler` times as long.
-Whoever finishes next has the turn, so with equal workers a gradient is `workers − 1` steps stale.
+Nothing runs in parallel: workers take turns, and one step is one turn.
+
+A worker takes one unit of simulated time for a gradient, and the last worker `straggler` times as
+long. Whoever finishes next has the turn, so with equal workers a gradient is `workers − 1` steps
+stale.
 """
 
 from dataclasses import dataclass
@@ -13,8 +16,8 @@ from .base import (
     N_,
     Array,
     Demo,
+    Dial,
     Epsilon,
-    Knob,
     Number,
     Objective,
     Optimizer,
@@ -43,13 +46,22 @@ class Distributed(Optimizer):
     fits_networks = False
 
     lr: Rate = 0.001
-    workers: Annotated[int, Knob(N_("Workers"), "W", (1, 16), (1, 16), "count")] = 4
-    straggler: Annotated[int, Knob(N_("Times slower that one worker is"), "s", (1, 100), (1, 20), "count")] = 1
+    workers: Annotated[int, Dial(N_("Workers"), "W", (1, 16), (1, 16), "count")] = 4
+    straggler: Annotated[
+        int, Dial(N_("Times slower that one worker is"), "s", (1, 100), (1, 20), "count")
+    ] = 1
 
     def init(self, f: Objective, p: Array) -> State:
-        """`copies` holds each worker's own point, and `read_at` the step on which it last saw the shared one."""
+        """`copies` holds each worker's own point, and `read_at` the step on which it last saw the
+        shared one.
+        """
         counts = np.zeros(self.workers, int)
-        return {"copies": np.array([p] * self.workers), "turns": counts, "read_at": counts, "time": 0.0}
+        return {
+            "copies": np.array([p] * self.workers),
+            "turns": counts,
+            "read_at": counts,
+            "time": 0.0,
+        }
 
     def turn(self, state: State) -> tuple[int, State]:
         """Whose turn it is, and the state with the clock moved on."""
@@ -62,22 +74,21 @@ class Distributed(Optimizer):
 
     @staticmethod
     def read(state: State, worker: int, point: Array, t: int) -> State:
-        return state | {"copies": _with(state["copies"], worker, point), "read_at": _with(state["read_at"], worker, t)}
+        return state | {
+            "copies": _with(state["copies"], worker, point),
+            "read_at": _with(state["read_at"], worker, t),
+        }
 
 
 @dataclass(frozen=True)
 class Hogwild(Distributed):
-    """Nothing is locked. A zero coordinate of the gradient writes nothing, which adding zero also does."""
+    """Nothing is locked.
+
+    A zero coordinate of the gradient writes nothing, which adding zero also does.
+    """
 
     name = "hogwild"
     title = "Hogwild!"
-    idea = N_("Workers write to the shared point without locks, so each gradient is from where it used to be.")
-    paper = Paper(
-        "Niu, Recht, Ré and Wright (2011), Hogwild!: A Lock-Free Approach to Parallelizing Stochastic Gradient Descent",
-        "https://arxiv.org/abs/1106.5730",
-    )
-    shines = Demo(_BOWL, {"lr": 0.03}, rival("sgd", 0.03), view={"cost": "time"})
-    fails = Demo(_BOWL, {"lr": 0.1, "workers": 8}, rival("sgd", 0.1), view={"cost": "time"})
 
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
         worker, state = self.turn(state)
@@ -91,11 +102,25 @@ class Hogwild(Distributed):
             {N_("read"): [stale]},
         )
 
+    def stability_limit(self) -> Number | None:
+        return (
+            float(2 * np.sin(np.pi / (4 * (self.workers - 1) + 2))) if self.straggler == 1 else None
+        )
+
+    idea = N_(
+        "Workers write to the shared point without locks, so each gradient is from where it used "
+        "to be."
+    )
+    paper = Paper(
+        "Niu, Recht, Ré and Wright (2011), Hogwild!: A Lock-Free Approach to Parallelizing "
+        "Stochastic Gradient Descent",
+        "https://arxiv.org/abs/1106.5730",
+    )
+    shines = Demo(_BOWL, {"lr": 0.03}, rival("sgd", 0.03), view={"cost": "time"})
+    fails = Demo(_BOWL, {"lr": 0.1, "workers": 8}, rival("sgd", 0.1), view={"cost": "time"})
+
     def rule(self) -> list[str]:
         return [STALE, "$p = $old_p - $lr * $g"]
-
-    def stability_limit(self) -> Number | None:
-        return float(2 * np.sin(np.pi / (4 * (self.workers - 1) + 2))) if self.straggler == 1 else None
 
 
 @dataclass(frozen=True)
@@ -104,18 +129,9 @@ class Downpour(Distributed):
 
     name = "downpour"
     title = "Downpour"
-    idea = N_(
-        "Workers run ahead on their own copies, and only now and then push gradients to a server and fetch from it."
-    )
-    paper = Paper(
-        "Dean and others (2012), Large Scale Distributed Deep Networks",
-        "https://papers.nips.cc/paper/4687-large-scale-distributed-deep-networks",
-    )
-    shines = Demo("plateau", {"lr": 0.1, "adagrad": True}, rival("hogwild", 0.1))
-    fails = Demo(_BOWL, {"lr": 0.05, "fetch": 10, "push": 10}, rival("hogwild", 0.05))
 
-    fetch: Annotated[int, Knob(N_("Turns between fetches"), "n_f", (1, 1000), (1, 20), "count")] = 1
-    push: Annotated[int, Knob(N_("Turns between pushes"), "n_p", (1, 1000), (1, 20), "count")] = 1
+    fetch: Annotated[int, Dial(N_("Turns between fetches"), "n_f", (1, 1000), (1, 20), "count")] = 1
+    push: Annotated[int, Dial(N_("Turns between pushes"), "n_p", (1, 1000), (1, 20), "count")] = 1
     adagrad: Annotated[bool, switch(N_("AdaGrad on the server"))] = False
     eps: Epsilon = 1e-10
 
@@ -136,36 +152,58 @@ class Downpour(Distributed):
             state = self.read(state, worker, p + move, t)
         else:
             state |= {"copies": _with(state["copies"], worker, own - self.lr * g)}
-        return Step({N_("pushed gradients"): move}, state, {"g": g, "w": own, "a": pushed}, {N_("read"): [own]})
+        return Step(
+            {N_("pushed gradients"): move},
+            state,
+            {"g": g, "w": own, "a": pushed},
+            {N_("read"): [own]},
+        )
+
+    idea = N_(
+        "Workers run ahead on their own copies, and only now and then push gradients to a server "
+        "and fetch from it."
+    )
+    paper = Paper(
+        "Dean and others (2012), Large Scale Distributed Deep Networks",
+        "https://papers.nips.cc/paper/4687-large-scale-distributed-deep-networks",
+    )
+    shines = Demo("plateau", {"lr": 0.1, "adagrad": True}, rival("hogwild", 0.1))
+    fails = Demo(_BOWL, {"lr": 0.05, "fetch": 10, "push": 10}, rival("hogwild", 0.05))
 
     def rule(self) -> list[str]:
         pushed = r"$a = \textstyle\sum_{\text{push}} g"
         if self.adagrad:
-            return [STALE, pushed, "$v = $old_v + $a^2", r"$p = $old_p - \frac{$lr * $a}{\sqrt{$v} + $eps}"]
+            return [
+                STALE,
+                pushed,
+                "$v = $old_v + $a^2",
+                r"$p = $old_p - \frac{$lr * $a}{\sqrt{$v} + $eps}",
+            ]
         return [STALE, pushed, "$p = $old_p - $lr * $a"]
 
 
 @dataclass(frozen=True)
 class DelayTolerant(Distributed):
-    """AdaptiveRevision. `b` is the sum of the gradients that others applied while this one was on its way."""
+    """AdaptiveRevision.
+
+    `b` is the sum of the gradients that others applied while this one was on its way.
+    """
 
     name = "delay-tolerant"
     title = N_("Delay-tolerant AdaGrad")
-    idea = N_(
-        "AdaGrad that notices when late gradients pile up in one direction, slows down, and takes back the excess."
-    )
-    paper = Paper(
-        "McMahan and Streeter (2014), Delay-Tolerant Algorithms for Asynchronous Distributed Online Learning",
-        "https://papers.nips.cc/paper/5242-delay-tolerant-algorithms-for-asynchronous-distributed-online-learning",
-    )
-    shines = Demo(_BOWL, {"lr": 5, "workers": 16}, rival("hogwild", 0.05, workers=16), steps=500)
-    fails = Demo(_BOWL, {"lr": 0.3, "workers": 16}, rival("downpour", 0.3, workers=16, adagrad=True), steps=500)
 
-    initial: Annotated[Number, Knob(N_("First accumulator"), "z_0", (1e-30, 1e9), (1e-6, 100), "log")] = 1.0
+    initial: Annotated[
+        Number, Dial(N_("First accumulator"), "z_0", (1e-30, 1e9), (1e-6, 100), "log")
+    ] = 1.0
 
     def init(self, f: Objective, p: Array) -> State:
         state, z = super().init(f, p), self.initial + np.zeros_like(p)
-        return state | {"total": np.zeros_like(p), "totals_read": np.zeros_like(state["copies"]), "z": z, "z_hat": z}
+        return state | {
+            "total": np.zeros_like(p),
+            "totals_read": np.zeros_like(state["copies"]),
+            "z": z,
+            "z_hat": z,
+        }
 
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
         worker, state = self.turn(state)
@@ -176,9 +214,36 @@ class DelayTolerant(Distributed):
         rate, old_rate = self.lr / np.sqrt(z_hat), self.lr / np.sqrt(state["z_hat"])
         vectors = {N_("stale gradient"): -rate * g, N_("revision"): (old_rate - rate) * b}
         total = state["total"] + g
-        state |= {"z": z, "z_hat": z_hat, "total": total, "totals_read": _with(state["totals_read"], worker, total)}
+        state |= {
+            "z": z,
+            "z_hat": z_hat,
+            "total": total,
+            "totals_read": _with(state["totals_read"], worker, total),
+        }
         terms = {"g": g, "w": stale, "b": b, "rate": rate}
-        return Step(vectors, self.read(state, worker, sum(vectors.values(), p), t), terms, {N_("read"): [stale]})
+        return Step(
+            vectors,
+            self.read(state, worker, sum(vectors.values(), p), t),
+            terms,
+            {N_("read"): [stale]},
+        )
+
+    idea = N_(
+        "AdaGrad that notices when late gradients pile up in one direction, slows down, and takes "
+        "back the excess."
+    )
+    paper = Paper(
+        "McMahan and Streeter (2014), Delay-Tolerant Algorithms for Asynchronous Distributed "
+        "Online Learning",
+        "https://papers.nips.cc/paper/5242-delay-tolerant-algorithms-for-asynchronous-distributed-online-learning",
+    )
+    shines = Demo(_BOWL, {"lr": 5, "workers": 16}, rival("hogwild", 0.05, workers=16), steps=500)
+    fails = Demo(
+        _BOWL,
+        {"lr": 0.3, "workers": 16},
+        rival("downpour", 0.3, workers=16, adagrad=True),
+        steps=500,
+    )
 
     def rule(self) -> list[str]:
         return [
@@ -196,16 +261,11 @@ class EASGD(Distributed):
 
     name = "easgd"
     title = N_("Elastic averaging")
-    idea = N_("Workers explore on their own, each tied to a shared centre by a spring.")
-    paper = Paper(
-        "Zhang, Choromanska and LeCun (2015), Deep Learning with Elastic Averaging SGD",
-        "https://arxiv.org/abs/1412.6651",
-    )
-    shines = Demo(_BOWL, {"lr": 0.2, "workers": 8}, rival("hogwild", 0.2, workers=8), steps=400)
-    fails = Demo(_BOWL, {"lr": 0.05, "elasticity": 0.02}, rival("hogwild", 0.05), steps=400)
 
-    period: Annotated[int, Knob(N_("Turns between exchanges"), r"\tau", (1, 1000), (1, 20), "count")] = 1
-    elasticity: Annotated[Number, Knob(N_("Elasticity"), r"\alpha")] = 0.2
+    period: Annotated[
+        int, Dial(N_("Turns between exchanges"), r"\tau", (1, 1000), (1, 20), "count")
+    ] = 1
+    elasticity: Annotated[Number, Dial(N_("Elasticity"), r"\alpha")] = 0.2
 
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
         worker, state = self.turn(state)
@@ -216,6 +276,14 @@ class EASGD(Distributed):
         state = self.read(state, worker, moved, t if exchanges else state["read_at"][worker])
         terms = {"g": g, "w": own, "c": float(exchanges), "e": pull, "w_tilde": moved}
         return Step({N_("elastic pull"): pull}, state, terms, {N_("worker"): [own]})
+
+    idea = N_("Workers explore on their own, each tied to a shared centre by a spring.")
+    paper = Paper(
+        "Zhang, Choromanska and LeCun (2015), Deep Learning with Elastic Averaging SGD",
+        "https://arxiv.org/abs/1412.6651",
+    )
+    shines = Demo(_BOWL, {"lr": 0.2, "workers": 8}, rival("hogwild", 0.2, workers=8), steps=400)
+    fails = Demo(_BOWL, {"lr": 0.05, "elasticity": 0.02}, rival("hogwild", 0.05), steps=400)
 
     def rule(self) -> list[str]:
         return [

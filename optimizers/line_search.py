@@ -5,11 +5,13 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from .base import CURVATURE, N_, Array, Knob, Number, Objective, Optimizer, State, Step, dot
+from .base import CURVATURE, N_, Array, Dial, Number, Objective, Optimizer, State, Step, dot
 
 C1 = 1e-4
 MAX_TRIALS = 25
-Flatness = Annotated[Number, Knob(N_("Slope left by the line search"), "c_2", (1e-12, 0.9999), (1e-6, 0.9), "log")]
+Flatness = Annotated[
+    Number, Dial(N_("Slope left by the line search"), "c_2", (1e-12, 0.9999), (1e-6, 0.9), "log")
+]
 
 SEARCH = r"$alpha = \text{Wolfe}\left($at, $d\right)"
 MOVE = "$p = $old_p + $alpha * $d"
@@ -23,20 +25,25 @@ class Trial(NamedTuple):
     slope: Array  # along the line
 
     def where(self, condition: Array, other: "Trial") -> "Trial":
-        return Trial(*(np.where(condition, mine, its) for mine, its in zip(self, other, strict=True)))
+        return Trial(
+            *(np.where(condition, mine, its) for mine, its in zip(self, other, strict=True))
+        )
 
 
 def wolfe_search(
     f: Objective, p: Array, d: Array, here: Trial, alpha: Array, c2: Number, searching: Array
 ) -> tuple[Trial, Array, list[Array]]:
-    """Look along `d` for a point that is clearly lower, and clearly flatter: the strong Wolfe conditions.
+    """Look along `d` for a point that is clearly lower, and clearly flatter: the strong Wolfe
+    conditions.
 
-    Returns the lowest point found, whether it meets them, and all the points tried.
-    `low` is the best trial so far, and `high` closes the bracket once the search has gone too far.
-    After Nocedal and Wright's algorithms 3.5 and 3.6, with masks so that each run of a batch goes its own way.
+    Returns the lowest point found, whether it meets them, and all the points tried. `low` is the
+    best trial so far, and `high` closes the bracket once the search has gone too far. After Nocedal
+    and Wright's algorithms 3.5 and 3.6, with masks so that each run of a batch goes its own way.
     """
     low, high = here, here._replace(alpha=np.full_like(here.slope, np.inf))
-    farthest = 10 * (1 + np.sqrt(dot(p, p))) / np.sqrt(dot(d, d))  # a slope that never ends must not end the run
+    farthest = (
+        10 * (1 + np.sqrt(dot(p, p))) / np.sqrt(dot(d, d))
+    )  # a slope that never ends must not end the run
     alpha, is_met, tried = np.minimum(alpha, farthest), np.zeros_like(searching), list[Array]()
     while searching.any() and len(tried) < MAX_TRIALS:
         tried.append(p + alpha * d)
@@ -48,18 +55,25 @@ def wolfe_search(
         high = trial.where(searching & ~is_lower, low.where(has_turned, high))
         low = trial.where(is_lower, low)
         is_met = is_met | (is_lower & (np.abs(trial.slope) <= -c2 * here.slope))
-        alpha = np.where(np.isinf(high.alpha), np.minimum(3 * low.alpha, farthest), _interpolate(low, high))
+        alpha = np.where(
+            np.isinf(high.alpha), np.minimum(3 * low.alpha, farthest), _interpolate(low, high)
+        )
         searching = searching & ~is_met & (p + alpha * d != p + low.alpha * d).any(axis=0)
     return low, is_met, tried
 
 
 def _interpolate(low: Trial, high: Trial) -> Array:
-    """The bottom of the cubic through both ends, kept inside the bracket. Failing that, the middle."""
+    """The bottom of the cubic through both ends, kept inside the bracket.
+
+    Failing that, the middle.
+    """
     width = high.alpha - low.alpha
     d1 = low.slope + high.slope - 3 * (high.value - low.value) / width
     d2 = np.sign(width) * np.sqrt(d1 * d1 - low.slope * high.slope)
     share = 1 - (high.slope + d2 - d1) / (high.slope - low.slope + 2 * d2)
-    return np.asarray(low.alpha + width * np.where(np.isfinite(share), np.clip(share, 0.02, 0.95), 0.5))
+    return np.asarray(
+        low.alpha + width * np.where(np.isfinite(share), np.clip(share, 0.02, 0.95), 0.5)
+    )
 
 
 @dataclass(frozen=True)
@@ -80,7 +94,10 @@ class LineSearchMethod(Optimizer):
         return {}
 
     def learn(self, state: State, d: Array, s: Array, y: Array) -> State:
-        """Its memory after a step `s` along `d` changed the gradient by `y`. After a failure both are zero."""
+        """Its memory after a step `s` along `d` changed the gradient by `y`.
+
+        After a failure both are zero.
+        """
         return {}
 
     def first_guess(self, state: State, d: Array, slope: Array) -> Array:
@@ -89,7 +106,13 @@ class LineSearchMethod(Optimizer):
 
     def init(self, f: Objective, p: Array) -> State:
         nothing = np.zeros_like(p[0])
-        return {"f": f.value(p), "g": f.grad(p), "gain": nothing, "failures": nothing, **self.memory(p)}
+        return {
+            "f": f.value(p),
+            "g": f.grad(p),
+            "gain": nothing,
+            "failures": nothing,
+            **self.memory(p),
+        }
 
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
         parts, terms = self.direction(state, t)
@@ -97,16 +120,28 @@ class LineSearchMethod(Optimizer):
         here = Trial(np.zeros_like(p[0]), state["f"], state["g"], dot(state["g"], d))
         # A failure wipes the memory. After a second one, trying again would only repeat it.
         searching = np.asarray((here.slope < 0) & (state["failures"] < 2))
-        found, is_met, tried = wolfe_search(f, p, d, here, self.first_guess(state, d, here.slope), self.c2, searching)
+        found, is_met, tried = wolfe_search(
+            f, p, d, here, self.first_guess(state, d, here.slope), self.c2, searching
+        )
         has_moved = found.alpha > 0
         vectors = {name: np.where(has_moved, found.alpha * part, 0) for name, part in parts.items()}
         new = {"f": found.value, "g": found.grad, "gain": state["f"] - found.value}
         new["failures"] = np.where(has_moved, 0, state["failures"] + 1)
         s, y = np.where(has_moved, found.alpha * d, 0), found.grad - state["g"]
         events = {
-            N_("The line search found nothing lower: a kink, or the limit of precision. The runner stays."):
-                searching & ~has_moved,
-            N_("The line search found no flat spot, so it took the lowest point that it tried."): has_moved & ~is_met,
-        }  # fmt: skip
+            N_(
+                "The line search found nothing lower: a kink, or the limit of precision. The "
+                "runner stays."
+            ): searching & ~has_moved,
+            N_(
+                "The line search found no flat spot, so it took the lowest point that it tried."
+            ): has_moved & ~is_met,
+        }
         terms |= {"d": d, "alpha": found.alpha, "s": s, "y": y}
-        return Step(vectors, new | self.learn(state, d, s, y), terms, {N_("line-search trials"): tried}, events)
+        return Step(
+            vectors,
+            new | self.learn(state, d, s, y),
+            terms,
+            {N_("line-search trials"): tried},
+            events,
+        )

@@ -11,7 +11,7 @@ from .base import (
     N_,
     Array,
     Demo,
-    Knob,
+    Dial,
     Number,
     Objective,
     Optimizer,
@@ -33,14 +33,8 @@ class Newton(Optimizer):
     title = N_("Newton")
     family = CURVATURE
     fits_networks = False
-    idea = N_("Fit a quadratic, and jump to where its slope is zero, even if that is a saddle.")
-    paper = Paper(
-        "Nocedal and Wright (2006), Numerical Optimization, chapter 3", "https://doi.org/10.1007/978-0-387-40065-5"
-    )
-    shines = Demo("rosenbrock", {}, rival("bfgs"), steps=60)
-    fails = Demo("saddle", {}, rival("saddle-free-newton"), start=[0.5, -0.05], steps=20)
 
-    damping: Annotated[Number, Knob(N_("Damping"), r"\alpha", (0, 1e9), (1e-3, 1000), "log")] = 0.0
+    damping: Annotated[Number, Dial(N_("Damping"), r"\alpha", (0, 1e9), (1e-3, 1000), "log")] = 0.0
 
     def curvatures(self, eigenvalues: Array) -> Array:
         return eigenvalues + self.damping
@@ -54,13 +48,29 @@ class Newton(Optimizer):
         for direction, curvature, skipped in zip(eigenvectors, curvatures, is_flat, strict=True):
             move = move - np.where(skipped, 0, dot(direction, g) / curvature) * direction
         events = {
-            N_("The Hessian is singular, so the step leaves out the direction with no curvature. Damping helps."):
-                is_flat.any(axis=0),
-            N_("The curvature is negative in some direction, so the step goes uphill there."):
-                ((curvatures < 0) & ~is_flat).any(axis=0),
-        }  # fmt: skip
-        absolute = sum(np.abs(value) * v[:, None] * v for value, v in zip(eigenvalues, eigenvectors, strict=True))
-        return Step({N_("Newton step"): move}, state, {"g": g, "H": hessian, "A": absolute}, events=events)
+            N_(
+                "The Hessian is singular, so the step leaves out the direction with no curvature. "
+                "Damping helps."
+            ): is_flat.any(axis=0),
+            N_("The curvature is negative in some direction, so the step goes uphill there."): (
+                (curvatures < 0) & ~is_flat
+            ).any(axis=0),
+        }
+        absolute = sum(
+            np.abs(value) * v[:, None] * v
+            for value, v in zip(eigenvalues, eigenvectors, strict=True)
+        )
+        return Step(
+            {N_("Newton step"): move}, state, {"g": g, "H": hessian, "A": absolute}, events=events
+        )
+
+    idea = N_("Fit a quadratic, and jump to where its slope is zero, even if that is a saddle.")
+    paper = Paper(
+        "Nocedal and Wright (2006), Numerical Optimization, chapter 3",
+        "https://doi.org/10.1007/978-0-387-40065-5",
+    )
+    shines = Demo("rosenbrock", {}, rival("bfgs"), steps=60)
+    fails = Demo("saddle", {}, rival("saddle-free-newton"), start=[0.5, -0.05], steps=20)
 
     def rule(self) -> list[str]:
         return [GRADIENT, HESSIAN, r"$p = $old_p - \left($H + $damping * I\right)^{-1} $g"]
@@ -70,7 +80,14 @@ class Newton(Optimizer):
 class SaddleFreeNewton(Newton):
     name = "saddle-free-newton"
     title = N_("Saddle-free Newton")
-    idea = N_("Newton's method with every curvature made positive, so that saddles repel instead of attract.")
+
+    def curvatures(self, eigenvalues: Array) -> Array:
+        return np.asarray(np.abs(eigenvalues) + self.damping)
+
+    idea = N_(
+        "Newton's method with every curvature made positive, so that saddles repel instead of "
+        "attract."
+    )
     paper = Paper(
         "Dauphin and others (2014), Identifying and Attacking the Saddle Point Problem in "
         "High-dimensional Non-convex Optimization",
@@ -79,16 +96,21 @@ class SaddleFreeNewton(Newton):
     shines = Demo("saddle", {}, rival("newton"), start=[0.5, -0.05], steps=20)
     fails = Demo("crease", {}, rival("sgd", 0.05))
 
-    def curvatures(self, eigenvalues: Array) -> Array:
-        return np.asarray(np.abs(eigenvalues) + self.damping)
-
     def rule(self) -> list[str]:
         absolute = r"$A = V |\Lambda| V^\top \text{ : } V \Lambda V^\top = $H"
-        return [GRADIENT, HESSIAN, absolute, r"$p = $old_p - \left($A + $damping * I\right)^{-1} $g"]
+        return [
+            GRADIENT,
+            HESSIAN,
+            absolute,
+            r"$p = $old_p - \left($A + $damping * I\right)^{-1} $g",
+        ]
 
 
 def eigen(hessian: Array) -> tuple[Array, Array]:
-    """Eigenvalues, lowest first, and their eigenvectors, with any batch axis last. NaN in gives NaN out."""
+    """Eigenvalues, lowest first, and their eigenvectors, with any batch axis last.
+
+    NaN in gives NaN out.
+    """
     is_finite = np.isfinite(hessian).all(axis=(0, 1))
     values, vectors = np.linalg.eigh(np.where(is_finite, hessian, 0).T)
     return np.where(is_finite, values.T, np.nan), vectors.T

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from .base import Optimizer, knobs
+from .base import Optimizer, dials_of
 
 DIGITS = 8
 _PLACEHOLDER = re.compile(r"\$([A-Za-z]\w*)")
@@ -33,7 +33,11 @@ def plain_symbol(symbol: str) -> str:
 
 def in_symbols(optimizer: Optimizer) -> str:
     lines = [_with_symbols(line, optimizer, None) for line in optimizer.rule()]
-    return r"\begin{aligned}" + r" \\ ".join(line.replace(" = ", " &= ", 1) for line in lines) + r"\end{aligned}"
+    return (
+        r"\begin{aligned}"
+        + r" \\ ".join(line.replace(" = ", " &= ", 1) for line in lines)
+        + r"\end{aligned}"
+    )
 
 
 def in_numbers(optimizer: Optimizer, values: Mapping[str, Any]) -> str:
@@ -50,7 +54,9 @@ def in_numbers(optimizer: Optimizer, values: Mapping[str, Any]) -> str:
             forms.append(with_numbers(breakable, values))
         result = _number(values[target.removeprefix("$")])
         separator = r" \\ \quad = " if len(forms) > 1 else " = "
-        rows.append(f"{_with_symbols(target, optimizer, values['t'])} = {separator.join([*forms, result])}")
+        rows.append(
+            f"{_with_symbols(target, optimizer, values['t'])} = {separator.join([*forms, result])}"
+        )
     return r" \\[0.7em] ".join(rows)
 
 
@@ -67,7 +73,7 @@ def with_numbers(formula: str, values: Mapping[str, Any]) -> str:
 
 def _with_symbols(line: str, optimizer: Optimizer, t: int | None) -> str:
     now, before = ("t", "t-1") if t is None else (str(t), str(t - 1))
-    fixed = {name: knob.symbol for name, knob in knobs(type(optimizer)).items()}
+    fixed = {name: dial.symbol for name, dial in dials_of(type(optimizer)).items()}
     fixed |= {"t": now, "at": rf"\theta_{{{before}}}"}
 
     def symbol(match: re.Match[str]) -> str:

@@ -14,8 +14,8 @@ from .base import (
     RECENT,
     Array,
     Demo,
+    Dial,
     Epsilon,
-    Knob,
     Number,
     Objective,
     Optimizer,
@@ -33,16 +33,10 @@ class Lion(Optimizer):
     name = "lion"
     title = "Lion"
     family = RECENT
-    idea = N_("Move every coordinate by exactly the rate, in the direction of the smoothed gradient's sign.")
-    paper = Paper(
-        "Chen and others (2023), Symbolic Discovery of Optimization Algorithms", "https://arxiv.org/abs/2302.06675"
-    )
-    shines = Demo("plateau", {"lr": 0.05}, rival("momentum", 0.1))
-    fails = Demo("bowl", {"lr": 0.3}, rival("adam", 0.3), goal={"radius": 0.005})
 
     lr: Rate = 0.0001
     beta1: Beta1 = 0.9
-    beta2: Annotated[Number, Knob(N_("Decay of the memory"), r"\beta_2", (0, 1), (0, 0.999))] = 0.99
+    beta2: Annotated[Number, Dial(N_("Decay of the memory"), r"\beta_2", (0, 1), (0, 0.999))] = 0.99
     weight_decay: WeightDecay = 0.001
 
     def init(self, f: Objective, p: Array) -> State:
@@ -52,8 +46,22 @@ class Lion(Optimizer):
         g = f.grad(p)
         c = self.beta1 * state["m"] + (1 - self.beta1) * g
         m = self.beta2 * state["m"] + (1 - self.beta2) * g
-        vectors = {N_("weight decay"): -self.lr * self.weight_decay * p, N_("sign"): -self.lr * np.sign(c)}
+        vectors = {
+            N_("weight decay"): -self.lr * self.weight_decay * p,
+            N_("sign"): -self.lr * np.sign(c),
+        }
         return Step(vectors, {"m": m}, {"g": g, "c": c})
+
+    idea = N_(
+        "Move every coordinate by exactly the rate, in the direction of the smoothed gradient's "
+        "sign."
+    )
+    paper = Paper(
+        "Chen and others (2023), Symbolic Discovery of Optimization Algorithms",
+        "https://arxiv.org/abs/2302.06675",
+    )
+    shines = Demo("plateau", {"lr": 0.05}, rival("momentum", 0.1))
+    fails = Demo("bowl", {"lr": 0.3}, rival("adam", 0.3), goal={"radius": 0.005})
 
     def rule(self) -> list[str]:
         return [
@@ -66,29 +74,25 @@ class Lion(Optimizer):
 
 @dataclass(frozen=True)
 class Prodigy(Optimizer):
-    """`d` estimates the distance from the start to the minimum, and can only grow. Leave `lr` at 1."""
+    """`d` estimates the distance from the start to the minimum, and can only grow.
+
+    Leave `lr` at 1.
+    """
 
     name = "prodigy"
     title = "Prodigy"
     family = RECENT
-    idea = N_("Adam that finds its own rate, by estimating how far away the minimum is.")
-    paper = Paper(
-        "Mishchenko and Defazio (2024), Prodigy: An Expeditiously Adaptive Parameter-Free Learner",
-        "https://arxiv.org/abs/2306.06101",
-    )
-    caveat = N_(
-        "This follows Optax, which always applies Adam's bias correction. "
-        "The authors' code leaves it off by default."
-    )
-    shines = Demo("bowl", {}, rival("adam", 0.001))
-    fails = Demo("plateau", {}, rival("adam", 0.3))
 
     lr: Rate = 1.0
     beta1: Beta1 = 0.9
     beta2: Beta2 = 0.999
     eps: Epsilon = 1e-8
-    estim_lr0: Annotated[Number, Knob(N_("First estimate"), "d_0", (1e-30, 1e9), (1e-8, 1), "log")] = 1e-6
-    estim_lr_coef: Annotated[Number, Knob(N_("Factor on the estimate"), "c", (0, 1e9), (0.1, 10), "log")] = 1.0
+    estim_lr0: Annotated[
+        Number, Dial(N_("First estimate"), "d_0", (1e-30, 1e9), (1e-8, 1), "log")
+    ] = 1e-6
+    estim_lr_coef: Annotated[
+        Number, Dial(N_("Factor on the estimate"), "c", (0, 1e9), (0.1, 10), "log")
+    ] = 1.0
     weight_decay: WeightDecay = 0.0
 
     def init(self, f: Objective, p: Array) -> State:
@@ -105,9 +109,26 @@ class Prodigy(Optimizer):
         r = beta3 * state["r"] + weight * dot(g, back)
         d = np.fmax(old_d, self.estim_lr_coef * r / np.abs(s).sum(axis=0))  # fmax passes over 0/0
         scale = gamma / (np.sqrt(v) + d * self.eps)
-        vectors = {N_("weight decay"): -gamma * self.weight_decay * p, N_("scaled mean gradient"): -scale * m}
+        vectors = {
+            N_("weight decay"): -gamma * self.weight_decay * p,
+            N_("scaled mean gradient"): -scale * m,
+        }
         terms = {"g": g, "gamma": gamma, "w": weight, "b": back, "rate": scale * old_d}
-        return Step(vectors, {"m": m, "v": v, "s": s, "r": r, "d": d, "start": state["start"]}, terms)
+        return Step(
+            vectors, {"m": m, "v": v, "s": s, "r": r, "d": d, "start": state["start"]}, terms
+        )
+
+    idea = N_("Adam that finds its own rate, by estimating how far away the minimum is.")
+    paper = Paper(
+        "Mishchenko and Defazio (2024), Prodigy: An Expeditiously Adaptive Parameter-Free Learner",
+        "https://arxiv.org/abs/2306.06101",
+    )
+    caveat = N_(
+        "This follows Optax, which always applies Adam's bias correction. "
+        "The authors' code leaves it off by default."
+    )
+    shines = Demo("bowl", {}, rival("adam", 0.001))
+    fails = Demo("plateau", {}, rival("adam", 0.3))
 
     def rule(self) -> list[str]:
         return [
@@ -120,38 +141,37 @@ class Prodigy(Optimizer):
             r"$s = \sqrt{$beta2} * $old_s + $w * $g",
             r"$r = \sqrt{$beta2} * $old_r + $w * $g^\top $b",
             r"$d = \max\left($old_d, \frac{$estim_lr_coef * $r}{\left\|$s\right\|_1}\right)",
-            r"$p = (1 - $gamma * $weight_decay) * $old_p - \frac{$gamma * $m}{\sqrt{$v} + $d * $eps}",
+            r"$p = (1 - $gamma * $weight_decay) * $old_p"
+            r" - \frac{$gamma * $m}{\sqrt{$v} + $d * $eps}",
         ]
 
 
 @dataclass(frozen=True)
 class Sophia(Optimizer):
-    """The paper estimates the Hessian's diagonal by sampling. On a surface the exact one is at hand."""
+    """The paper estimates the Hessian's diagonal by sampling.
+
+    On a surface the exact one is at hand.
+    """
 
     name = "sophia"
     title = "Sophia"
     family = RECENT
     fits_networks = False
-    idea = N_("Divide the mean gradient by the curvature, and cap each step. Here the Hessian's diagonal is exact.")
-    paper = Paper(
-        "Liu and others (2024), Sophia: A Scalable Stochastic Second-order Optimizer for Language Model Pre-training",
-        "https://arxiv.org/abs/2305.14342",
-    )
-    caveat = N_(
-        "This follows Optax, which corrects the bias of the mean gradient and has a default weight "
-        "decay of 0.0001. The authors' code has no such correction, and a default of 0.1."
-    )
-    shines = Demo("plateau", {"lr": 0.05, "beta1": 0.5}, rival("sgd", 0.1))
-    fails = Demo({"name": "bowl", "condition": 100, "rotation": 45}, {"lr": 0.01}, rival("momentum", 0.015))
 
     lr: Rate = 0.0001
     beta1: Beta1 = 0.965
-    beta2: Annotated[Number, Knob(N_("Decay of the curvature"), r"\beta_2", (0, 1), (0, 0.999))] = 0.99
+    beta2: Annotated[Number, Dial(N_("Decay of the curvature"), r"\beta_2", (0, 1), (0, 0.999))] = (
+        0.99
+    )
     eps: Epsilon = 1e-8
     weight_decay: WeightDecay = 0.0001
-    gamma: Annotated[Number, Knob(N_("Factor on the curvature"), r"\gamma", (0, 1e9), (1e-3, 100), "log")] = 0.01
-    clip_threshold: Annotated[Number, Knob(N_("Cap"), r"\rho", (0, 1e9), (0.01, 100), "log")] = 1.0
-    update_interval: Annotated[int, Knob(N_("Steps between Hessians"), "k", (1, 20_000), (1, 30), "count")] = 10
+    gamma: Annotated[
+        Number, Dial(N_("Factor on the curvature"), r"\gamma", (0, 1e9), (1e-3, 100), "log")
+    ] = 0.01
+    clip_threshold: Annotated[Number, Dial(N_("Cap"), r"\rho", (0, 1e9), (0.01, 100), "log")] = 1.0
+    update_interval: Annotated[
+        int, Dial(N_("Steps between Hessians"), "k", (1, 20_000), (1, 30), "count")
+    ] = 10
 
     def init(self, f: Objective, p: Array) -> State:
         return {"m": np.zeros_like(p), "h": np.zeros_like(p)}
@@ -164,16 +184,40 @@ class Sophia(Optimizer):
         u = np.clip(m_hat / curvature, -self.clip_threshold, self.clip_threshold)
         if (t - 1) % self.update_interval == 0:
             h = self.beta2 * h + (1 - self.beta2) * np.einsum("ii...->i...", f.hess(p))
-        vectors = {N_("weight decay"): -self.lr * self.weight_decay * p, N_("capped step"): -self.lr * u}
+        vectors = {
+            N_("weight decay"): -self.lr * self.weight_decay * p,
+            N_("capped step"): -self.lr * u,
+        }
         rate = self.lr / np.maximum(curvature, np.abs(m_hat) / self.clip_threshold)
         return Step(vectors, {"m": m, "h": h}, {"g": g, "m_hat": m_hat, "u": u, "rate": rate})
 
+    idea = N_(
+        "Divide the mean gradient by the curvature, and cap each step. Here the Hessian's diagonal "
+        "is exact."
+    )
+    paper = Paper(
+        "Liu and others (2024), Sophia: A Scalable Stochastic Second-order Optimizer for Language "
+        "Model Pre-training",
+        "https://arxiv.org/abs/2305.14342",
+    )
+    caveat = N_(
+        "This follows Optax, which corrects the bias of the mean gradient and has a default weight "
+        "decay of 0.0001. The authors' code has no such correction, and a default of 0.1."
+    )
+    shines = Demo("plateau", {"lr": 0.05, "beta1": 0.5}, rival("sgd", 0.1))
+    fails = Demo(
+        {"name": "bowl", "condition": 100, "rotation": 45}, {"lr": 0.01}, rival("momentum", 0.015)
+    )
+
     def rule(self) -> list[str]:
         return [
-            GRADIENT, MEAN, MEAN_CORRECTED,
+            GRADIENT,
+            MEAN,
+            MEAN_CORRECTED,
             r"$u = \max\left(-$clip_threshold, \min\left($clip_threshold, "
             r"\frac{$m_hat}{\max\left($gamma * $old_h, $eps\right)}\right)\right)",
             "$p = (1 - $lr * $weight_decay) * $old_p - $lr * $u",
-            r"$h = \begin{cases} $beta2 * $old_h + (1 - $beta2) * \operatorname{diag} \nabla^2 f($at)"
-            r" & $update_interval \mid $t - 1 \\ $old_h & $update_interval \nmid $t - 1 \end{cases}",
-        ]  # fmt: skip
+            r"$h = \begin{cases} $beta2 * $old_h + (1 - $beta2) * "
+            r"\operatorname{diag} \nabla^2 f($at) & $update_interval \mid $t - 1"
+            r" \\ $old_h & $update_interval \nmid $t - 1 \end{cases}",
+        ]

@@ -1,56 +1,72 @@
 """What gets minimised."""
 
-from .base import Box, FormulaError, Loss, Point
-from .blueprint import Blueprint, Dial, typed_surface
+from .base import Box, FormulaError, Point
+from .blueprint import Blueprint
 from .catalog import TEST_FUNCTIONS
-from .critical import CriticalPoint, Kind, critical_points, diagonal, grid, inside, length, newton_step, settle
+from .critical import (
+    ROUNDING,
+    CriticalPoint,
+    Kind,
+    close_in,
+    eigen,
+    is_in_pit,
+    kind_at,
+    newton_step,
+    settle,
+)
 from .datasets import Dataset
 from .formula import plain_name, read_formula
-from .framing import first_domain, first_start, holding
+from .framing import first_domain, first_start, goal_radius
+from .geometry import FARTHEST, grid, holding, inside, length, two_columns
 from .initialisers import INITIALISERS
-from .network import NETWORK, Network, NetworkSurface
-from .python_function import PythonLoss
-from .regression import LOSS_TITLES, REGRESSIONS, DataSurface
-from .risk import PENALTIES, Risk
-from .sharing import between_rounds
-from .surface import Surface
+from .landscape import Landscape, is_as_low, is_valley, lowest_minima
+from .network import NETWORK, Network
+from .penalties import PENALTIES
+from .problem import Problem
+from .python_function import PythonFunction, PythonProblem
+from .regression import LOSS_TITLES, REGRESSIONS
 
 SURFACES = {blueprint.name: blueprint for blueprint in (*TEST_FUNCTIONS, *REGRESSIONS)}
 
 __all__ = [
+    "FARTHEST",
     "INITIALISERS",
     "LOSS_TITLES",
     "NETWORK",
     "PENALTIES",
+    "REGRESSIONS",
+    "ROUNDING",
     "SURFACES",
     "TEST_FUNCTIONS",
     "Blueprint",
     "Box",
     "CriticalPoint",
-    "DataSurface",
     "Dataset",
-    "Dial",
     "FormulaError",
     "Kind",
-    "Loss",
+    "Landscape",
     "Network",
-    "NetworkSurface",
     "Point",
-    "PythonLoss",
-    "Risk",
-    "Surface",
-    "between_rounds",
-    "critical_points",
-    "diagonal",
+    "Problem",
+    "PythonFunction",
+    "PythonProblem",
+    "close_in",
+    "eigen",
     "first_domain",
     "first_start",
+    "goal_radius",
     "grid",
     "holding",
     "inside",
+    "is_as_low",
+    "is_in_pit",
+    "is_valley",
+    "kind_at",
     "length",
+    "lowest_minima",
     "newton_step",
     "plain_name",
     "read_formula",
     "settle",
-    "typed_surface",
+    "two_columns",
 ]

@@ -1,6 +1,6 @@
 """Names shared by everything in `surfaces/`."""
 
-from typing import Any, Protocol
+from typing import Any
 
 from numpy.typing import NDArray
 
@@ -12,19 +12,6 @@ Box = tuple[tuple[float, float], tuple[float, float]]  # (x from, x to), (y from
 def N_(message: str) -> str:
     """Mark text for translation. It is translated where it is shown."""
     return message
-
-
-class Loss(Protocol):
-    """A function of one or two variables. Points have the coordinate axis first."""
-
-    @property
-    def dimension(self) -> int: ...
-    def value(self, p: Array, /) -> Array: ...
-    def grad(self, p: Array, /) -> Array: ...
-    def hess(self, p: Array, /) -> Array: ...
-
-    def is_finite_within(self, limit: float, /) -> bool:
-        """True only if no point with coordinates up to `limit` can give NaN or overflow, so that nobody need look."""
 
 
 class FormulaError(ValueError):

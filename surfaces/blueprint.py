@@ -5,42 +5,42 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .base import Box, Point
-from .formula import plain_name, read_formula
-from .surface import Surface
+from .formula import read_formula
+from .problem import Problem
 
-
-@dataclass(frozen=True)
-class Dial:
-    """A number that shapes a surface, or one of a few named choices."""
-
-    title: str
-    default: Any
-    allowed: tuple[float, float] = (0, 0)
-    scale: str = "linear"  # or "log", or "count"
-    choices: Mapping[str, str] | None = None  # with their titles
+Settings = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
 class Blueprint:
-    """Most surfaces are just a formula, so what is shown is what is computed."""
+    """Most surfaces are just a formula, so that what is shown is what is computed."""
 
     name: str
     title: str
-    formula: str | Callable[[Mapping[str, float]], str]
-    domain: Box
-    start: Point
+    formula: str | Callable[[Settings], str] = ""
+    domain: Box | None = None
+    start: Point | None = None
     steps: int = 300
     radius: float = 0.1  # of the goal, where there is a minimum
-    dials: Mapping[str, Dial] = field(default_factory=dict)
+    target_loss: float | None = None  # the goal, where no minimum can be known
+    dials: Mapping[str, Settings] = field(default_factory=dict)  # the fields of each one's `Dial`
     latex: str = ""  # only where the formula is too long to read
+    builder: Callable[[Settings], Problem] | None = None  # where there is no formula
 
-    def text(self, dials: Mapping[str, float]) -> str:
+    def text(self, dials: Settings) -> str:
         return self.formula if isinstance(self.formula, str) else self.formula(dials)
 
-    def build(self, dials: Mapping[str, float], domain: Box) -> Surface:
-        return typed_surface(self.text(dials), dials, domain, self.latex)
+    def build(self, dials: Settings) -> Problem:
+        problem = (
+            self.builder(dials) if self.builder else read_formula(self.text(dials)).loss(dials)
+        )
+        problem.latex = self.latex or problem.latex
+        return problem
 
 
-def typed_surface(text: str, dials: Mapping[str, float], domain: Box, latex: str = "") -> Surface:
-    formula = read_formula(text)
-    return Surface(formula.loss(dials), domain, tuple(map(plain_name, formula.variables)), latex or formula.latex)
+def dial(title: str, default: float, span: tuple[float, float], scale: str = "linear") -> Settings:
+    return {"title": title, "default": default, "allowed": span, "usual": span, "scale": scale}
+
+
+def choice(title: str, default: str, titles: Mapping[str, str]) -> Settings:
+    return {"title": title, "default": default, "choices": titles}

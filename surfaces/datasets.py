@@ -19,19 +19,30 @@ class Dataset:
         return len(self.targets)
 
 
-def line(rng: Generator, count: int, noise: float, scale: float, correlation: float, frequency: float) -> Dataset:
-    """y = 2x − 1, plus noise. The second input is the constant 1, so shifting x correlates the two."""
+def line(
+    rng: Generator, count: int, noise: float, scale: float, correlation: float, frequency: float
+) -> Dataset:
+    """y = 2x − 1, plus noise.
+
+    The second input is the constant 1, so shifting x correlates the two.
+    """
     x = scale * (correlation + np.sqrt(1 - correlation**2) * rng.standard_normal(count))
     error = noise * rng.standard_normal(count)
     x = np.where(rng.random(count) < frequency, x, 0)
     return Dataset(np.column_stack([x, np.ones(count)]), 2 * x - 1 + error, np.abs(error))
 
 
-def clouds(rng: Generator, count: int, noise: float, scale: float, correlation: float, frequency: float) -> Dataset:
+def clouds(
+    rng: Generator, count: int, noise: float, scale: float, correlation: float, frequency: float
+) -> Dataset:
     """The class is the sign of 2x₁ − 1.5x₂, blurred by logistic noise."""
     a, b = rng.standard_normal((2, count))
     blur = noise * rng.logistic(size=count)
-    first = np.where(rng.random(count) < frequency, scale * (correlation * b + np.sqrt(1 - correlation**2) * a), 0)
+    first = np.where(
+        rng.random(count) < frequency,
+        scale * (correlation * b + np.sqrt(1 - correlation**2) * a),
+        0,
+    )
     score = 2 * first - 1.5 * b
     classes = np.where(score + blur > 0, 1.0, -1.0)
     return Dataset(np.column_stack([first, b]), classes, -classes * score)
@@ -43,7 +54,9 @@ def _moons(along: Array, classes: Array, rng: Generator) -> Array:
 
 
 def _circles(along: Array, classes: Array, rng: Generator) -> Array:
-    return np.asarray(np.where(classes > 0, 0.6, 1.5) * [np.cos(2 * np.pi * along), np.sin(2 * np.pi * along)])
+    return np.asarray(
+        np.where(classes > 0, 0.6, 1.5) * [np.cos(2 * np.pi * along), np.sin(2 * np.pi * along)]
+    )
 
 
 def _xor(along: Array, classes: Array, rng: Generator) -> Array:
@@ -57,9 +70,17 @@ def _spiral(along: Array, classes: Array, rng: Generator) -> Array:
 
 
 _SHAPES: dict[str, Callable[[Array, Array, Generator], Array]] = {
-    "moons": _moons, "circles": _circles, "xor": _xor, "spiral": _spiral,
-}  # fmt: skip
-SHAPE_TITLES = {"moons": N_("Moons"), "circles": N_("Circles"), "xor": N_("XOR"), "spiral": N_("Spiral")}
+    "moons": _moons,
+    "circles": _circles,
+    "xor": _xor,
+    "spiral": _spiral,
+}
+SHAPE_TITLES = {
+    "moons": N_("Moons"),
+    "circles": N_("Circles"),
+    "xor": N_("XOR"),
+    "spiral": N_("Spiral"),
+}
 
 
 def shape(name: str, rng: Generator, count: int, noise: float) -> Dataset:

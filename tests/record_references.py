@@ -24,37 +24,86 @@ TORCH = [
     ({"optimizer": "sgd"}, "SGD", {}),
     ({"optimizer": "sgd", "lr": 0.01, "clip": 0.5}, "SGD", {"lr": 0.01}),
     ({"optimizer": "momentum", "lr": 5e-4}, "SGD", {"lr": 5e-4, "momentum": 0.9}),
-    ({"optimizer": "nesterov", "lr": 5e-4, "momentum": 0.8}, "SGD", {"lr": 5e-4, "momentum": 0.8, "nesterov": True}),
+    (
+        {"optimizer": "nesterov", "lr": 5e-4, "momentum": 0.8},
+        "SGD",
+        {"lr": 5e-4, "momentum": 0.8, "nesterov": True},
+    ),
     ({"optimizer": "adagrad"}, "Adagrad", {}),
     ({"optimizer": "adagrad", "lr": 0.3, "eps": 0.01}, "Adagrad", {"lr": 0.3, "eps": 0.01}),
     ({"optimizer": "adadelta"}, "Adadelta", {}),
-    ({"optimizer": "adadelta", "lr": 0.5, "rho": 0.95, "eps": 1e-5}, "Adadelta", {"lr": 0.5, "rho": 0.95, "eps": 1e-5}),
+    (
+        {"optimizer": "adadelta", "lr": 0.5, "rho": 0.95, "eps": 1e-5},
+        "Adadelta",
+        {"lr": 0.5, "rho": 0.95, "eps": 1e-5},
+    ),
     ({"optimizer": "rmsprop"}, "RMSprop", {}),
-    ({"optimizer": "rmsprop", "lr": 1e-3, "alpha": 0.9, "eps": 0.01},
-     "RMSprop", {"lr": 1e-3, "alpha": 0.9, "eps": 0.01}),
+    (
+        {"optimizer": "rmsprop", "lr": 1e-3, "alpha": 0.9, "eps": 0.01},
+        "RMSprop",
+        {"lr": 1e-3, "alpha": 0.9, "eps": 0.01},
+    ),
     ({"optimizer": "adam"}, "Adam", {}),
-    ({"optimizer": "adam", "lr": 0.05, "beta1": 0.8, "beta2": 0.9, "eps": 0.01, "clip": 2},
-     "Adam", {"lr": 0.05, "betas": (0.8, 0.9), "eps": 0.01}),
-    ({"optimizer": "adam", "lr": 0.05, "weight_decay": 0.3, "clip": 2, "clip_by": "value"},
-     "Adam", {"lr": 0.05, "weight_decay": 0.3}),
+    (
+        {"optimizer": "adam", "lr": 0.05, "beta1": 0.8, "beta2": 0.9, "eps": 0.01, "clip": 2},
+        "Adam",
+        {"lr": 0.05, "betas": (0.8, 0.9), "eps": 0.01},
+    ),
+    (
+        {"optimizer": "adam", "lr": 0.05, "weight_decay": 0.3, "clip": 2, "clip_by": "value"},
+        "Adam",
+        {"lr": 0.05, "weight_decay": 0.3},
+    ),
     ({"optimizer": "adamw"}, "AdamW", {}),
-    ({"optimizer": "adamw", "lr": 0.05, "weight_decay": 0.3}, "AdamW", {"lr": 0.05, "weight_decay": 0.3}),
-    ({"optimizer": "amsgrad", "lr": 0.05, "beta2": 0.8}, "Adam", {"lr": 0.05, "betas": (0.9, 0.8), "amsgrad": True}),
+    (
+        {"optimizer": "adamw", "lr": 0.05, "weight_decay": 0.3},
+        "AdamW",
+        {"lr": 0.05, "weight_decay": 0.3},
+    ),
+    (
+        {"optimizer": "amsgrad", "lr": 0.05, "beta2": 0.8},
+        "Adam",
+        {"lr": 0.05, "betas": (0.9, 0.8), "amsgrad": True},
+    ),
     ({"optimizer": "adamax"}, "Adamax", {}),
     ({"optimizer": "adamax", "lr": 0.05, "eps": 0.01}, "Adamax", {"lr": 0.05, "eps": 0.01}),
     ({"optimizer": "nadam"}, "NAdam", {}),
-    ({"optimizer": "nadam", "lr": 0.02, "momentum_decay": 0.1}, "NAdam", {"lr": 0.02, "momentum_decay": 0.1}),
+    (
+        {"optimizer": "nadam", "lr": 0.02, "momentum_decay": 0.1},
+        "NAdam",
+        {"lr": 0.02, "momentum_decay": 0.1},
+    ),
     ({"optimizer": "radam"}, "RAdam", {}),
-    ({"optimizer": "radam", "beta2": 0.9, "eps": 0.01}, "RAdam", {"betas": (0.9, 0.9), "eps": 0.01}),
-    ({"optimizer": "momentum", "schedule": {"name": "step", "every": 3, "factor": 0.5}},
-     "SGD", {"momentum": 0.9}, ("StepLR", {"step_size": 3, "gamma": 0.5})),
-    ({"optimizer": "nesterov", "schedule": {"name": "exponential", "factor": 0.9}},
-     "SGD", {"momentum": 0.9, "nesterov": True}, ("ExponentialLR", {"gamma": 0.9})),
-    ({"optimizer": "adam", "schedule": {"name": "cosine", "floor": 0.5}},
-     "Adam", {}, ("CosineAnnealingLR", {"T_max": STEPS, "eta_min": 0.0005})),
-    ({"optimizer": "sgd", "schedule": {"name": "linear", "steps": 15, "floor": 0.1}},
-     "SGD", {}, ("LinearLR", {"start_factor": 1.0, "end_factor": 0.1, "total_iters": 15})),
-]  # fmt: skip
+    (
+        {"optimizer": "radam", "beta2": 0.9, "eps": 0.01},
+        "RAdam",
+        {"betas": (0.9, 0.9), "eps": 0.01},
+    ),
+    (
+        {"optimizer": "momentum", "schedule": {"name": "step", "every": 3, "factor": 0.5}},
+        "SGD",
+        {"momentum": 0.9},
+        ("StepLR", {"step_size": 3, "gamma": 0.5}),
+    ),
+    (
+        {"optimizer": "nesterov", "schedule": {"name": "exponential", "factor": 0.9}},
+        "SGD",
+        {"momentum": 0.9, "nesterov": True},
+        ("ExponentialLR", {"gamma": 0.9}),
+    ),
+    (
+        {"optimizer": "adam", "schedule": {"name": "cosine", "floor": 0.5}},
+        "Adam",
+        {},
+        ("CosineAnnealingLR", {"T_max": STEPS, "eta_min": 0.0005}),
+    ),
+    (
+        {"optimizer": "sgd", "schedule": {"name": "linear", "steps": 15, "floor": 0.1}},
+        "SGD",
+        {},
+        ("LinearLR", {"start_factor": 1.0, "end_factor": 0.1, "total_iters": 15}),
+    ),
+]
 
 
 def exact_diagonal(loss):
@@ -66,18 +115,37 @@ def exact_diagonal(loss):
 
 # The second entry makes Optax's optimizer for a loss.
 OPTAX = [
-    ({"optimizer": "adagrad", "lr": 0.3, "eps": 0.01, "eps_in_sqrt": True}, lambda _: optax.adagrad(0.3, 0.0, 0.01)),
-    ({"optimizer": "rmsprop", "lr": 1e-3, "alpha": 0.9, "eps": 0.01, "eps_in_sqrt": True},
-     lambda _: optax.rmsprop(1e-3, 0.9, 0.01, eps_in_sqrt=True)),
+    (
+        {"optimizer": "adagrad", "lr": 0.3, "eps": 0.01, "eps_in_sqrt": True},
+        lambda _: optax.adagrad(0.3, 0.0, 0.01),
+    ),
+    (
+        {"optimizer": "rmsprop", "lr": 1e-3, "alpha": 0.9, "eps": 0.01, "eps_in_sqrt": True},
+        lambda _: optax.rmsprop(1e-3, 0.9, 0.01, eps_in_sqrt=True),
+    ),
     ({"optimizer": "lion", "lr": 0.02}, lambda _: optax.lion(0.02)),
     ({"optimizer": "prodigy"}, lambda _: optax.contrib.prodigy()),
-    ({"optimizer": "prodigy", "lr": 0.1, "estim_lr0": 0.01, "estim_lr_coef": 0.5, "weight_decay": 0.1},
-     lambda _: optax.contrib.prodigy(0.1, estim_lr0=0.01, estim_lr_coef=0.5, weight_decay=0.1)),
-    ({"optimizer": "sophia", "lr": 0.01},
-     lambda loss: optax.contrib.sophia(0.01, hessian_diagonal_fn=exact_diagonal(loss))),
-    ({"optimizer": "sophia", "lr": 0.05, "gamma": 20, "update_interval": 3},
-     lambda loss: optax.contrib.sophia(0.05, gamma=20, update_interval=3, hessian_diagonal_fn=exact_diagonal(loss))),
-]  # fmt: skip
+    (
+        {
+            "optimizer": "prodigy",
+            "lr": 0.1,
+            "estim_lr0": 0.01,
+            "estim_lr_coef": 0.5,
+            "weight_decay": 0.1,
+        },
+        lambda _: optax.contrib.prodigy(0.1, estim_lr0=0.01, estim_lr_coef=0.5, weight_decay=0.1),
+    ),
+    (
+        {"optimizer": "sophia", "lr": 0.01},
+        lambda loss: optax.contrib.sophia(0.01, hessian_diagonal_fn=exact_diagonal(loss)),
+    ),
+    (
+        {"optimizer": "sophia", "lr": 0.05, "gamma": 20, "update_interval": 3},
+        lambda loss: optax.contrib.sophia(
+            0.05, gamma=20, update_interval=3, hessian_diagonal_fn=exact_diagonal(loss)
+        ),
+    ),
+]
 
 
 def with_optax(loss, start, runner, make):
@@ -93,19 +161,26 @@ def with_optax(loss, start, runner, make):
 def with_torch(loss, start, runner, name, arguments, schedule=None):
     p = torch.tensor(start, requires_grad=True)
     optimizer = getattr(torch.optim, name)([p], **arguments)
-    scheduler = schedule and getattr(torch.optim.lr_scheduler, schedule[0])(optimizer, **schedule[1])
+    scheduler = schedule and getattr(torch.optim.lr_scheduler, schedule[0])(
+        optimizer, **schedule[1]
+    )
     path = [start]
     for _ in range(STEPS):
         optimizer.zero_grad()
         loss(*p).backward()
         if "clip" in runner:
-            getattr(torch.nn.utils, f"clip_grad_{runner.get('clip_by', 'norm')}_")([p], runner["clip"])
+            getattr(torch.nn.utils, f"clip_grad_{runner.get('clip_by', 'norm')}_")(
+                [p], runner["clip"]
+            )
         optimizer.step()
         if scheduler:
             scheduler.step()
         path.append(p.tolist())
     settings = {key: value for key, value in optimizer.defaults.items() if value}
-    return {"points": every_few(path), "calls": [(name, settings), *([schedule] if schedule else [])]}
+    return {
+        "points": every_few(path),
+        "calls": [(name, settings), *([schedule] if schedule else [])],
+    }
 
 
 def record(library, run, table):
@@ -126,37 +201,63 @@ def every_few(path):
 
 
 def network_case(activation, batch_norm):
-    """A 2-3-3-1 network on 12 random examples: its loss and gradient, and 50 steps of Adam in batches of 4."""
+    """A 2-3-3-1 network on 12 random examples: its loss and gradient, and 50 steps of Adam in
+    batches of 4.
+    """
     torch.manual_seed(0)
     inputs, classes = torch.randn(12, 2), torch.arange(12.0) % 2
     modules = []
     for m in (2, 3):
-        modules += [torch.nn.Linear(m, 3, bias=not batch_norm), *[torch.nn.BatchNorm1d(3)] * batch_norm]
-        modules.append({"tanh": torch.nn.Tanh, "relu": torch.nn.ReLU, "sigmoid": torch.nn.Sigmoid}[activation]())
+        modules += [
+            torch.nn.Linear(m, 3, bias=not batch_norm),
+            *[torch.nn.BatchNorm1d(3)] * batch_norm,
+        ]
+        modules.append(
+            {"tanh": torch.nn.Tanh, "relu": torch.nn.ReLU, "sigmoid": torch.nn.Sigmoid}[
+                activation
+            ]()
+        )
     model = torch.nn.Sequential(*modules, torch.nn.Linear(3, 1))
     for parameter in model.parameters():
         torch.nn.init.normal_(parameter)
 
     def flat(of):
         """In our order: weights by input, then the bias or shift, then the scale."""
-        parts = [part for module in model for part in list(module.parameters())[:: -1 if hasattr(module, "eps") else 1]]
+        parts = [
+            part
+            for module in model
+            for part in list(module.parameters())[:: -1 if hasattr(module, "eps") else 1]
+        ]
         return torch.cat([of(part).t().flatten() for part in parts]).tolist()
 
     def loss(model, chosen=slice(None)):
-        return torch.nn.functional.binary_cross_entropy_with_logits(model(inputs[chosen])[:, 0], classes[chosen])
+        return torch.nn.functional.binary_cross_entropy_with_logits(
+            model(inputs[chosen])[:, 0], classes[chosen]
+        )
 
-    case = {"library": f"torch {torch.__version__}", "activation": activation, "batch_norm": batch_norm}
+    case = {
+        "library": f"torch {torch.__version__}",
+        "activation": activation,
+        "batch_norm": batch_norm,
+    }
     case |= {"inputs": inputs.tolist(), "classes": classes.tolist(), "start": flat(lambda p: p)}
     statistics = copy.deepcopy(model.state_dict())
     (whole := loss(model)).backward()
     case |= {"loss": whole.item(), "gradient": flat(lambda p: p.grad)}
     model.load_state_dict(statistics)
-    optimizer, order = torch.optim.Adam(model.parameters(), lr=0.02), classes.argsort(stable=True).roll(-4).view(3, 4)
+    optimizer, order = (
+        torch.optim.Adam(model.parameters(), lr=0.02),
+        classes.argsort(stable=True).roll(-4).view(3, 4),
+    )
     for step in range(50):
         optimizer.zero_grad()
         loss(model, order[step % 3]).backward()
         optimizer.step()
-    return case | {"order": order.flatten().tolist(), "end": flat(lambda p: p), "evaluated": loss(model.eval()).item()}
+    return case | {
+        "order": order.flatten().tolist(),
+        "end": flat(lambda p: p),
+        "evaluated": loss(model.eval()).item(),
+    }
 
 
 def write(name, cases):
@@ -170,5 +271,9 @@ if __name__ == "__main__":
     write("recorded_paths.json", cases)
     write(
         "recorded_networks.json",
-        [network_case(name, norm) for name in ("tanh", "relu", "sigmoid") for norm in (False, True)],
+        [
+            network_case(name, norm)
+            for name in ("tanh", "relu", "sigmoid")
+            for norm in (False, True)
+        ],
     )

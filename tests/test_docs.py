@@ -8,23 +8,29 @@ import numpy as np
 import pytest
 
 import downslope
-from downslope.course import read_lesson
 from downslope.optimizers import OPTIMIZERS
 from downslope.scene import from_json
 from downslope.surfaces import read_formula
+from downslope.teaching.course import read_lesson
 
 ROOT = Path(__file__).parents[1]
 
 
 def examples(page, language):
-    found = re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
+    found = re.findall(
+        rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL
+    )
     assert found
     return found
 
 
-@pytest.mark.parametrize("page", sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]), ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]), ids=lambda page: page.name
+)
 def test_links(page):
-    for path, anchor in re.findall(r'(?:\]\(|src=")(?!http)([^)"#]*)#?([^)"]*)', page.read_text(encoding="utf-8")):
+    for path, anchor in re.findall(
+        r'(?:\]\(|src=")(?!http)([^)"#]*)#?([^)"]*)', page.read_text(encoding="utf-8")
+    ):
         target = page.parent / (path or page.name)
         assert target.exists()
         if anchor:
@@ -38,7 +44,7 @@ def test_the_spellings_of_rosenbrock():
 
 
 def test_the_scene():
-    assert from_json(examples("scenes.md", "json")[0].encode()).runners[1].clip == 0.5
+    assert from_json(examples("scenes.md", "json")[0].encode()).runners[1].perturbations.clip == 0.5
 
 
 def test_the_lessons_answer_is_right():

@@ -1,1 +1,1 @@
-"""Many races at once: sweeps, tuning, maps of basins, swarms and the league."""
+"""What is worked out from runs: races and their projections, sweeps, tuning, maps and swarms."""

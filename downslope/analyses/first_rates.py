@@ -1,77 +1,85 @@
 """Chooses a first rate for a runner: one that works, and makes a good picture."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from downslope.engine import Outcome, Run, run_batch, trace_of
-from downslope.network.training import train
+from downslope.engine import FAILURES, Outcome, Run, run_many, trace_of
 from downslope.optimizers import Array
 from downslope.scene import Runner, Scene
-from downslope.scene.runner import DATA_SETTINGS, NETWORK_SETTINGS
+from downslope.scene.runner import DATA_SETTINGS, Training
 from downslope.surfaces import length
 
-_RATES = np.array([float(f"{digit}e{power}") for power in range(-12, 5) for digit in (1, 2, 5)])
+ROUND_RATES = np.array(
+    [float(f"{digit}e{power}") for power in range(-12, 5) for digit in (1, 2, 5)]
+)
+MOST_STEPS = 3000
+# Where every trial costs a run of its own, and there is no map to keep to.
+FEW_RATES = (1e-3, 1e-2, 0.1, 1.0)
+FEW_STEPS = 80
 
 
 def with_working_rate(scene: Scene, runner: Runner) -> Runner:
-    """The runner at a rate that makes a good picture: it gets there calmly, and slowly enough to watch.
+    """The runner at a rate at which it gets there calmly, and slowly enough to watch.
 
-    This is a starting point, not tuning. Every round rate is tried, in one batch.
+    This is a starting point, not tuning.
     """
-    if scene.surface.is_network:
-        return _with_rate_that_trains(scene, runner)
-    surface, steps = scene.terrain, min(scene.steps, 3000)
-    runner = runner.but(**runner.kind.sized_for(surface.diagonal, np.median(surface.samples) - surface.samples[0]))
+    if scene.domain:
+        landscape = scene.landscape
+        height = np.median(landscape.samples) - landscape.samples[0]
+        runner = runner.but(**runner.optimizer.sized_for(landscape.diagonal, height))
     if not runner.has_rate:
         return runner
-    run = Run.of(scene.but(steps=steps), runner)
-    centre = np.mean(scene.frame[: surface.dimension], axis=1, keepdims=True)
-    farthest, longest_step = np.zeros((2, _RATES.size))
-    previous = run.origin[:, None]
-
-    def watch(t: int, p: Array) -> None:
-        nonlocal previous
-        np.fmax(farthest, length(p - centre), out=farthest)
-        np.fmax(longest_step, length(p - previous), out=longest_step)
-        previous = p
-
-    result = run_batch(run, varied={"lr": _RATES}, watch=watch)
-    gain = surface.loss.value(run.origin) - result.final_loss
-    good = ~result.ended(Outcome.DIVERGED, Outcome.UNDEFINED) & (gain > 0)
-    if not good.any():
-        return runner
-
-    def prefer(quality: Array) -> None:
-        good[:] = good & quality if (good & quality).any() else good
-
-    if scene.goal.kind != "leave":
-        prefer(farthest <= max(0.55 * surface.diagonal, length(run.origin[:, None] - centre)[0]))
-        prefer(longest_step < surface.diagonal / 4)
-    prefer(np.isfinite(result.arrival))
-    if scene.goal.kind == "minimum":
-        prefer(result.ended(Outcome.MINIMUM))
-    prefer(result.arrival <= max(steps / 2, result.arrival[good].min()))
-    if np.isinf(result.arrival[good]).all():
-        prefer(gain >= 0.9999 * gain[good].max())
-    return runner.but(lr=float(_RATES[good].min()))
+    rate = _calm_rate(scene, runner) if scene.domain else _rate_that_descends(scene, runner)
+    return runner if rate is None else runner.but(lr=rate)
 
 
 def has_working_rate(scene: Scene, runner: Runner) -> bool:
-    run = Run.of(scene, runner)
-    outcome = train(run).outcome if scene.surface.is_network else trace_of(run).outcome
-    return outcome not in (Outcome.DIVERGED, Outcome.UNDEFINED, Outcome.FLAT)
+    return trace_of(Run.of(scene, runner)).outcome not in (*FAILURES, Outcome.FLAT)
 
 
 def with_new_runner(scene: Scene, optimizer: str) -> Scene:
-    """On data it gets the first runner's batches and first weights, so that only the rule differs."""
-    runner, first = Runner.checked(optimizer), scene.runners[0]
-    shared = NETWORK_SETTINGS + (DATA_SETTINGS if runner.kind.follows_gradient else ())
-    runner = runner.but(**{field: getattr(first, field) for field in shared})
+    """On data it gets the first runner's batches and first weights, so only the rule differs."""
+    runner = Runner.checked(optimizer)
+    shared = [*Training.model_fields, *(DATA_SETTINGS if runner.optimizer.follows_gradient else ())]
+    in_use = scene.runners[0].settings_in_use
+    runner = runner.but(**{name: in_use[name] for name in shared if name in in_use})
     return scene.but(runners=[*scene.runners, with_working_rate(scene, runner)])
 
 
-def _with_rate_that_trains(scene: Scene, runner: Runner) -> Runner:
-    if not runner.has_rate:
-        return runner
-    short = scene.but(steps=min(scene.steps, 80))
-    trials = [runner.but(lr=lr) for lr in (1e-3, 1e-2, 0.1, 1.0)]
-    return min(trials, key=lambda trial: train.__wrapped__(Run.of(short, trial)).losses[-20:, 0].max())
+def _calm_rate(scene: Scene, runner: Runner) -> float | None:
+    """The lowest of the round rates that have the most of what is wished for."""
+    run = replace(Run.of(scene, runner), steps=min(scene.steps, MOST_STEPS))
+    result = run_many(run, varied={"lr": ROUND_RATES}, keep=range(run.steps + 1))
+    gain = run.problem.value(run.origin) - result.final_loss
+    is_good = ~result.ended(*FAILURES) & (gain > 0)
+    if not is_good.any():
+        return None
+
+    def prefer(quality: Array) -> None:
+        if (is_good & quality).any():
+            is_good[:] &= quality
+
+    if scene.goal.kind != "leave":
+        diagonal = scene.landscape.diagonal
+        paths = result.kept.swapaxes(0, 1)
+        centre = np.mean(scene.frame[: len(paths)], axis=1)
+        from_centre = length(paths - centre[:, None, None])
+        prefer(from_centre.max(axis=0) <= np.maximum(0.55 * diagonal, from_centre[0]))
+        prefer(length(np.diff(paths, axis=1)).max(axis=0) < diagonal / 4)
+    prefer(np.isfinite(result.arrival))
+    if scene.goal.kind == "minimum":
+        prefer(result.ended(Outcome.MINIMUM, Outcome.OSCILLATING))
+    prefer(result.arrival <= max(run.steps / 2, result.arrival[is_good].min()))
+    if np.isinf(result.arrival[is_good]).all():
+        prefer(gain >= 0.9999 * gain[is_good].max())
+    return float(ROUND_RATES[is_good].min())
+
+
+def _rate_that_descends(scene: Scene, runner: Runner) -> float:
+    run = replace(Run.of(scene, runner), steps=min(scene.steps, FEW_STEPS))
+
+    def worst_late_loss(rate: float) -> float:
+        return float(trace_of(run.with_settings(lr=rate)).losses[-FEW_STEPS // 4 :].max())
+
+    return min(FEW_RATES, key=worst_late_loss)

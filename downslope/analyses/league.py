@@ -1,69 +1,65 @@
 """The scene's runners, each tuned alike, on every built-in test function."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
+from downslope.analyses.races import run_race
 from downslope.analyses.swarms import scattered_starts
-from downslope.analyses.tuning import Tuned, coarse_search, fine_search
-from downslope.budget import in_parts
+from downslope.analyses.tuning import Tuned, search, searched_settings
 from downslope.engine import Run
-from downslope.export.tables import to_csv
-from downslope.scene import Runner, Scene
+from downslope.engine.costs import ranking
+from downslope.optimizers import dials_of
+from downslope.progress import in_parts
+from downslope.scene import Runner, Scene, complete
 from downslope.surfaces import TEST_FUNCTIONS
 
-STARTS, STEPS = 4, 300
+STARTS = 4
+STEPS = 300
 
 
 @dataclass(frozen=True)
 class Round:
     """One surface."""
 
-    title: str
-    scene: Scene  # with the tuned runners, from the surface's own start
+    scene: Scene  # with the tuned runners, from the first of the starts
     results: list[Tuned]
+    first_from_there: int | None  # who wins that one race, if anyone arrives
 
     @property
     def ranks(self) -> list[float]:
         """By mean steps to the goal. Ties share their places."""
-        steps = np.array([result.steps for result in self.results])
+        steps = np.array([result.score.steps for result in self.results])
         return [float((steps < own).sum() + ((steps == own).sum() + 1) / 2) for own in steps]
 
 
-def league(scene: Scene) -> Iterator[Round]:
-    """A round at a time, so that what is finished can be shown. The scene's own surface joins if it is another."""
-    entrants = [runner.without_data() for runner in scene.runners]
-    grounds = {
-        blueprint.title: Scene.checked({"surface": blueprint.name, "runners": ["sgd"]}) for blueprint in TEST_FUNCTIONS
-    }
-    if scene.surface.formula:
-        grounds = {scene.surface.formula: scene} | grounds
-    for title, ground in in_parts(list(grounds.items())):
-        ground = ground.but(runners=entrants, steps=STEPS, seed=scene.seed)
-        plain = ground.model_copy(update={"runners": (), "view": None, "compare": None})
-        results = [_tuned(plain, runner.unnamed()) for runner in in_parts(entrants)]
-        tuned = [runner.but(**result.settings) for runner, result in zip(entrants, results, strict=True)]
-        yield Round(title, ground.but(runners=tuned), results)
+def entrants(scene: Scene) -> tuple[Runner, ...]:
+    """Without their batches, and named without the settings that the league chooses for them."""
+
+    def entrant(runner: Runner) -> Runner:
+        dials = dials_of(type(runner.optimizer))
+        searched = [name for name in searched_settings(runner) if name in dials]
+        return runner.without_data().but(**{name: dials[name].default for name in searched if name})
+
+    return scene.but(runners=[entrant(runner) for runner in scene.runners]).runners
 
 
-@lru_cache(maxsize=2048)
-def _tuned(ground: Scene, runner: Runner) -> Tuned:
-    run = Run.of(ground, runner)
-    starts = np.hstack([run.origin[:, None], scattered_starts(ground, STARTS - 1)])
-    return fine_search(run, starts, "steps", coarse_search(run, starts, "steps"))
+def venues(scene: Scene) -> list[dict[str, object]]:
+    """The fields of each round's scene. The scene's own formula comes first, if it has one."""
+    shared = {"runners": entrants(scene), "steps": STEPS, "seed": scene.seed}
+    own = {name: getattr(scene, name) for name in ("surface", "domain", "start", "goal")}
+    surfaces = [own] if scene.surface.formula else []
+    surfaces += [{"surface": blueprint.name} for blueprint in TEST_FUNCTIONS]
+    return [surface | shared for surface in surfaces]
 
 
-def league_csv(rounds: list[Round]) -> bytes:
-    headings = ["surface", "runner", "rank", "share_arrived", "mean_steps", "mean_final_loss", "settings", "on_edge"]
-    rows = (
-        (
-            round_.scene.surface.name or round_.title, runner.label, rank, result.arrived, result.steps,
-            result.final_loss,
-            " ".join(f"{name}={value!r}" for name, value in result.settings.items()), " ".join(result.on_edge),
-        )
-        for round_ in rounds
-        for runner, result, rank in zip(round_.scene.runners, round_.results, round_.ranks, strict=True)
-    )  # fmt: skip
-    return to_csv(headings, rows)
+def play_round(venue: dict[str, object]) -> Round:
+    scene = complete(venue)
+    starts = np.column_stack([scene.origin, scattered_starts(scene, STARTS - 1)])
+    runs = in_parts([Run.of(scene, runner) for runner in scene.runners])
+    results = [search(run, starts, "steps", search(run, starts, "steps")) for run in runs]
+    pairs = zip(scene.runners, results, strict=True)
+    scene = scene.but(runners=[runner.but(**result.settings) for runner, result in pairs])
+    traces = run_race(scene).traces
+    first = ranking(scene, traces)[0]
+    return Round(scene, results, None if traces[first].arrival is None else first)

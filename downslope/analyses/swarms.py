@@ -5,52 +5,41 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from downslope.budget import in_parts
-from downslope.engine import Endings, Run, run_batch
+from downslope.analyses.races import RaceResult
+from downslope.engine import Endings, run_many
 from downslope.engine.chance import Stream, generator
-from downslope.engine.outcomes import is_sound
 from downslope.optimizers import Array
+from downslope.progress import in_parts
 from downslope.scene import Scene
 
-MAX_POINTS = 250_000  # sent to the browser. A long race is sent every few steps.
+MOST_DOTS = 200_000  # over all frames. A long race is kept every few steps.
 
 
 @dataclass(frozen=True)
-class Swarm:
-    frames: Array  # (frames, D, count)
-    stride: int  # steps from one frame to the next; the last frame is the last step
-    endings: Endings
+class Swarms:
+    steps: Array  # of the frames in each `Endings.kept`
+    endings: list[Endings]  # for each runner
 
 
-def swarms(scene: Scene) -> list[Swarm]:
+def release_swarms(race: RaceResult) -> Swarms:
+    scene = race.scene
     count = scene.compare.count
-    stride = math.ceil(scene.steps * count * len(scene.runners) / MAX_POINTS)
+    stride = math.ceil(scene.steps * count * len(scene.runners) / MOST_DOTS)
+    steps = np.append(np.arange(0, scene.steps, stride), scene.steps)
     if scene.compare.release == "seeds":
-        starts = np.repeat(np.array(scene.start[: scene.terrain.dimension])[:, None], count, axis=1)
-        seeds = [scene.seed + n for n in range(count)]
+        starts, seeds = None, [scene.seed + offset for offset in range(count)]
     else:
         starts, seeds = scattered_starts(scene, count), None
-    return [_swarm(Run.of(scene, runner), starts, seeds, stride) for runner in in_parts(scene.runners)]
+    endings = [run_many(run, starts, seeds=seeds, keep=steps) for run in in_parts(race.runs)]
+    return Swarms(steps, endings)
 
 
 @np.errstate(all="ignore")
 def scattered_starts(scene: Scene, count: int) -> Array:
     """Seeded, uniform over the domain, and only where the loss has a value."""
-    surface = scene.terrain
-    low, high = np.transpose(scene.frame[: surface.dimension])
-    tried = generator(scene.seed, Stream.STARTS).uniform(low, high, (20 * count, surface.dimension)).T
-    sound = tried[:, is_sound(surface, tried)][:, :count]
-    return sound if sound.size else np.array(scene.start[: surface.dimension])[:, None]
-
-
-def _swarm(run: Run, starts: Array, seeds: list[int] | None, stride: int) -> Swarm:
-    shown = np.minimum(np.arange(0, run.steps + stride, stride), run.steps)
-    frames = np.full((len(shown), *starts.shape), np.nan)
-    frames[0] = starts
-
-    def watch(t: int, p: Array) -> None:
-        if t % stride == 0 or t == run.steps:
-            frames[math.ceil(t / stride)] = p
-
-    endings = run_batch(run, starts, seeds=seeds, watch=watch)
-    return Swarm(np.where(shown[:, None, None] >= endings.steps, endings.ends, frames), stride, endings)
+    problem = scene.problem
+    low, high = np.transpose(scene.frame[: problem.dimension])
+    rng = generator(scene.seed, Stream.STARTS)
+    tried = rng.uniform(low, high, (20 * count, problem.dimension)).T
+    usable = tried[:, np.isfinite(problem.value(tried))][:, :count]
+    return usable if usable.size else np.array(scene.origin)[:, None]

@@ -1,46 +1,65 @@
-"""Gives every runner the same search for its best settings."""
+"""Gives every runner the same search for its best settings.
 
-from contextlib import suppress
+A setting is only as good as its neighbours: a fluke that fails at a rate 3% away is no result.
+"""
+
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
-from downslope.analyses.sweeps import spaced, sweepable
-from downslope.budget import OverBudget, in_parts
-from downslope.engine import Outcome, Run, run_batch
-from downslope.engine.outcomes import meets_goal
+from downslope.analyses.races import run_race
+from downslope.analyses.sweeps import continuous_settings, spaced
+from downslope.engine import FAILURES, Run, run_many
 from downslope.optimizers import Array
+from downslope.progress import in_parts
 from downslope.scene import Runner, Scene
 
-COARSE_TRIALS, FINE_TRIALS, SEEDS = 80, 40, 5
+COARSE_TRIALS = 80
+FINE_TRIALS = 40
+SEEDS = 5
 RATE_RANGE = (1e-7, 1e3)
-_MOMENTA = (0.0, 0.5, 0.9, 0.99)
+MOMENTUM_NAMES = ("momentum", "beta1")
+MOMENTA = (0.0, 0.5, 0.9, 0.99)
+NEIGHBOURS = (1.0, 0.95, 0.975, 1.025, 1.05)  # times the main setting
+FLUKE = 1.5  # the steps of a typical neighbour, beside its own
+OFF_THE_MAP = 0.5  # this far outside the domain, as a share of its width
+NEVER = 2  # a run that does not arrive counts as this many races long
+Ranges = dict[str, tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Score:
+    """Means over the starts and the seeds."""
+
+    arrived: float  # the share that arrive
+    steps: float
+    final_loss: float
 
 
 @dataclass(frozen=True)
 class Tuned:
     settings: dict[str, float]
-    ranges: dict[str, tuple[float, float]]
+    ranges: Ranges
+    score: Score
     trials: int
+    arriving_trials: int
     seeds: int
-    arrived: float  # the share of starts and seeds that reach the goal, and end there
-    steps: float  # their mean; a run that never arrives counts as twice the race
-    final_loss: float  # the mean
-    key: tuple[float, ...]  # lower is better
+    merit: tuple[float, ...]  # lower is better
 
     @property
     def on_edge(self) -> list[str]:
-        """Settings for which a wider search might find better. No momentum at all is no such edge."""
-        return [name for name, span in self.ranges.items() if self.settings[name] in span and self.settings[name]]
+        """Settings for which a wider search might find better. No momentum is no such edge."""
+        values = self.settings
+        return [name for name, span in self.ranges.items() if values[name] and values[name] in span]
 
 
 @dataclass(frozen=True)
 class Tuning:
-    scene: Scene
+    scene: Scene  # with the tuned runners
     measure: str
+    before: list[Score]
     results: list[Tuned]
-    is_coarse: bool  # time ran out before the fine search, so nobody had one
 
 
 def measure_of(scene: Scene) -> str:
@@ -48,88 +67,130 @@ def measure_of(scene: Scene) -> str:
     return "steps" if scene.goal.kind == "leave" else scene.compare.measure
 
 
-@lru_cache(maxsize=16)
 def tune(scene: Scene) -> Tuning:
-    measure, runs = measure_of(scene), [Run.of(scene, runner) for runner in scene.runners]
-    results: list[Tuned] = []
-    is_coarse = True
-    for is_fine in in_parts([False, True]):
-        if not is_fine:
-            results = [coarse_search(run, run.origin[:, None], measure) for run in in_parts(runs)]
-            continue
-        with suppress(OverBudget):
-            pairs = list(zip(runs, results, strict=True))
-            results = [fine_search(run, run.origin[:, None], measure, best) for run, best in in_parts(pairs)]
-            is_coarse = False
-    runners = [runner.but(**best.settings) for runner, best in zip(scene.runners, results, strict=True)]
-    return Tuning(scene.but(runners=runners), measure, results, is_coarse)
+    *_coarse, fine = tune_in_stages(scene)
+    return fine
 
 
-def coarse_search(run: Run, starts: Array, measure: str) -> Tuned:
-    """A grid over the main setting, on a log scale, times four momenta if the rule has one."""
-    main, momentum = _searched(run.runner)
-    span = RATE_RANGE if main == "lr" else sweepable(run.runner)[main].usual
-    if momentum is None:
-        return _best(run, starts, measure, {main: spaced(span, "log", COARSE_TRIALS)}, {main: span})
-    grid = np.meshgrid(spaced(span, "log", COARSE_TRIALS // len(_MOMENTA)), _MOMENTA, indexing="ij")
-    ranges = {main: span, momentum: (_MOMENTA[0], _MOMENTA[-1])}
-    return _best(run, starts, measure, {main: grid[0].ravel(), momentum: grid[1].ravel()}, ranges)
+def tune_in_stages(scene: Scene) -> Iterator[Tuning]:
+    """The result once every runner has had the coarse search, and then after the fine one."""
+    measure = measure_of(scene)
+    runs = run_race(scene).runs
+    before = [_Trials(run, run.origin[:, None], {}, count=1).score(0) for run in runs]
+    results: list[Tuned | None] = [None] * len(runs)
+    for _stage in in_parts(("coarse", "fine")):
+        pairs = in_parts(list(zip(runs, results, strict=True)))
+        found = [search(run, run.origin[:, None], measure, coarse) for run, coarse in pairs]
+        runners = [
+            each.but(**best.settings) for each, best in zip(scene.runners, found, strict=True)
+        ]
+        yield Tuning(scene.but(runners=runners), measure, before, found)
+        results = [*found]
 
 
-def fine_search(run: Run, starts: Array, measure: str, coarse: Tuned) -> Tuned:
-    """A finer grid around the best so far."""
-    main, momentum = _searched(run.runner)
-    (low, high), centre = coarse.ranges[main], coarse.settings[main]
-    near = (max(centre / 3, low), min(centre * 3, high))
-    trials = {main: spaced(near, "log", FINE_TRIALS)}
+def search(run: Run, starts: Array, measure: str, coarse: Tuned | None = None) -> Tuned:
+    """A grid over the main setting and any momentum or, given its result, a finer one there."""
+    main, momentum = searched_settings(run.runner)
+    span = RATE_RANGE if main == "lr" else continuous_settings(run.runner)[main].usual
+    ranges = {main: span} | ({momentum: (MOMENTA[0], MOMENTA[-1])} if momentum else {})
+    momenta = {momentum: np.array(MOMENTA)} if momentum else {}
+    if coarse is None:
+        return _best(run, starts, measure, _grid(main, span, momenta, COARSE_TRIALS), ranges)
+
+    centre = coarse.settings[main]
+    near = (max(centre / 3, span[0]), min(centre * 3, span[1]))
     if momentum:
-        memory = 1 - coarse.settings[momentum]  # momenta are spaced by how quickly they forget
-        momenta = np.round(1 - np.geomspace(min(3 * memory, 1), max(memory / 3, 1 - _MOMENTA[-1]), 5), 3)
-        grid = np.meshgrid(spaced(near, "log", FINE_TRIALS // 5), momenta, indexing="ij")
-        trials = {main: grid[0].ravel(), momentum: grid[1].ravel()}
-    fine = _best(run, starts, measure, trials, coarse.ranges)
-    return replace(min(coarse, fine, key=lambda each: each.key), trials=coarse.trials + fine.trials)
+        forgetting = 1 - coarse.settings[momentum]  # momenta are spaced by this
+        fastest, slowest = min(3 * forgetting, 1), max(forgetting / 3, 1 - MOMENTA[-1])
+        momenta = {momentum: np.round(1 - np.geomspace(fastest, slowest, 5), 3)}
+    fine = _best(run, starts, measure, _grid(main, near, momenta, FINE_TRIALS), ranges)
+    return replace(
+        min(coarse, fine, key=lambda each: each.merit),
+        trials=coarse.trials + fine.trials,
+        arriving_trials=coarse.arriving_trials + fine.arriving_trials,
+    )
 
 
-def _searched(runner: Runner) -> tuple[str, str | None]:
-    knobs = sweepable(runner)
-    main = next(name for name, knob in knobs.items() if knob.scale == "log")
-    return main, next((name for name in ("momentum", "beta1") if name in knobs), None)
+def searched_settings(runner: Runner) -> tuple[str, str | None]:
+    dials = continuous_settings(runner)
+    main = next(name for name, dial in dials.items() if dial.scale == "log")
+    return main, next((name for name in MOMENTUM_NAMES if name in dials), None)
+
+
+def _grid(
+    main: str, span: tuple[float, float], others: Mapping[str, Array], count: int
+) -> dict[str, Array]:
+    values = spaced(span, "log", count // max([1, *map(len, others.values())]))
+    grid = np.meshgrid(values, *others.values(), indexing="ij")
+    return {name: each.ravel() for name, each in zip([main, *others], grid, strict=True)}
+
+
+class _Trials:
+    """Every trial from every start under every seed. Each array holds a mean for each trial."""
+
+    def __init__(self, run: Run, starts: Array, settings: Mapping[str, Array], count: int) -> None:
+        self.seeds = SEEDS if run.runner.is_random else 1
+        repeats = starts.shape[1] * self.seeds
+        seeds = [run.seed + offset for offset in range(self.seeds)] * (count * starts.shape[1])
+        result = run_many(
+            run,
+            np.tile(np.repeat(starts, self.seeds, axis=1), count),
+            {name: np.repeat(values, repeats) for name, values in settings.items()},
+            seeds=seeds if self.seeds > 1 else None,
+            keep=np.unique(np.geomspace(1, run.steps, 40).astype(int)),
+        )
+
+        def means(values: Array) -> Array:
+            return np.asarray(values.reshape(count, repeats).mean(axis=1))
+
+        self.failed = means(result.ended(*FAILURES))
+        self.strayed = means(_has_strayed(run, result.kept))
+        self.arrived = means(np.isfinite(result.arrival))
+        self.steps = means(np.minimum(result.arrival, NEVER * run.steps))
+        self.final_loss = np.nan_to_num(means(result.final_loss), nan=np.inf)
+
+    def score(self, trial: int) -> Score:
+        return Score(*(float(each[trial]) for each in (self.arrived, self.steps, self.final_loss)))
+
+
+def _has_strayed(run: Run, points: Array) -> Array:
+    if run.target.domain is None or run.target.goal.kind == "leave":
+        return np.zeros(points.shape[-1], bool)
+    low, high = np.transpose(run.target.domain[: points.shape[1]])[..., None]
+    margin = OFF_THE_MAP * (high - low)
+    return np.asarray(((points < low - margin) | (points > high + margin)).any(axis=(0, 1)))
 
 
 @np.errstate(all="ignore")
-def _best(
-    run: Run, starts: Array, measure: str, trials: dict[str, Array], ranges: dict[str, tuple[float, float]]
-) -> Tuned:
-    """Every trial from every start under every seed, as one batch."""
-    count, seeds = len(next(iter(trials.values()))), SEEDS if run.runner.is_random else 1
-    repeats = starts.shape[1] * seeds
-    result = run_batch(
-        run,
-        np.tile(np.repeat(starts, seeds, axis=1), count),
-        {name: np.repeat(values, repeats) for name, values in trials.items()},
-        seeds=[run.seed + n for n in range(seeds)] * (count * starts.shape[1]) if seeds > 1 else None,
-    )
-    has_failed = result.ended(Outcome.DIVERGED, Outcome.UNDEFINED)
-    # Flying through the goal by luck is not arriving.
-    stays = np.isfinite(result.arrival) & meets_goal(run.surface, run.goal, result.ends) & ~has_failed
-    stays |= result.ended(Outcome.ESCAPED) & np.isfinite(result.arrival) & (run.goal.kind == "leave")
-    failed, arrived, steps, loss = (
-        each.reshape(count, repeats).mean(axis=1)
-        for each in (has_failed, stays, np.where(stays, result.arrival, 2 * run.steps), result.final_loss)
-    )
-    # Among equally quick escapes the calmest is the one to watch, and the grid begins with the calmest.
-    tie = np.where(arrived == 1, 0, loss) if run.goal.kind == "leave" else loss
-    keys = np.nan_to_num([failed, steps, tie] if measure == "steps" else [failed, loss, steps], nan=np.inf)
-    best = int(np.lexsort(keys[::-1])[0])
-    settings = {name: float(values[best]) for name, values in trials.items()}
+def _best(run: Run, starts: Array, measure: str, grid: dict[str, Array], ranges: Ranges) -> Tuned:
+    main = next(iter(grid))
+    count = len(grid[main])
+    settings = {name: np.tile(values, len(NEIGHBOURS)) for name, values in grid.items()}
+    settings[main] = np.outer(NEIGHBOURS, grid[main]).ravel()
+    trials = _Trials(run, starts, settings, count * len(NEIGHBOURS))
+
+    def around(values: Array) -> Array:
+        return values.reshape(len(NEIGHBOURS), count)
+
+    arrives = trials.arrived[:count] > 0
+    failed, strayed = around(trials.failed).mean(axis=0), around(trials.strayed).mean(axis=0)
+    steps = around(trials.steps).max(axis=0)
+    is_fluke = np.median(around(trials.steps), axis=0) > FLUKE * (trials.steps[:count] + 1)
+    loss = np.median(around(trials.final_loss), axis=0)
+    if run.target.goal.kind == "leave":  # of equally quick escapes, the first is the calmest
+        loss = np.where(arrives, 0, loss)
+    if measure == "steps":
+        arrived = around(trials.arrived).mean(axis=0)
+        merits = [~arrives, -arrived, strayed, is_fluke, steps, failed, loss]
+    else:
+        merits = [failed, strayed, loss, steps]
+    best = int(np.lexsort(merits[::-1])[0])
     return Tuned(
-        settings,
-        ranges,
-        count,
-        seeds,
-        float(arrived[best]),
-        float(steps[best]),
-        float(loss[best]),
-        tuple(keys[:, best]),
+        settings={name: float(values[best]) for name, values in grid.items()},
+        ranges=ranges,
+        score=trials.score(best),
+        trials=count,
+        arriving_trials=int(arrives.sum()),
+        seeds=trials.seeds,
+        merit=tuple(float(each[best]) for each in merits),
     )

@@ -1,8 +1,20 @@
-"""Scene in, paths out."""
+"""A run goes through `loop`, is noted by `recorder`, and is judged in `verdicts`."""
 
-from downslope.engine.batch import Endings, run_batch
-from downslope.engine.loop import LIMIT, Run, Walk
-from downslope.engine.outcomes import OUTCOMES, Outcome
+from downslope.engine.many import Endings, in_chunks, run_many
+from downslope.engine.run import Run, Target
 from downslope.engine.traces import Trace, trace_of
+from downslope.engine.verdicts import FAILURES, OUTCOMES, Outcome, Verdict
 
-__all__ = ["LIMIT", "OUTCOMES", "Endings", "Outcome", "Run", "Trace", "Walk", "run_batch", "trace_of"]
+__all__ = [
+    "FAILURES",
+    "OUTCOMES",
+    "Endings",
+    "Outcome",
+    "Run",
+    "Target",
+    "Trace",
+    "Verdict",
+    "in_chunks",
+    "run_many",
+    "trace_of",
+]

@@ -2,19 +2,23 @@
 
 from dataclasses import dataclass, fields
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from downslope.engine.loop import Run, Walk
+from downslope.engine.loop import Loop
+from downslope.engine.run import Run
 from downslope.engine.traces import trace_of
 from downslope.optimizers import Array, Optimizer, State, Step
+from downslope.progress import report
+from downslope.surfaces import Problem
 
 
 @dataclass(frozen=True)
 class Anatomy:
     t: int
-    rule: Optimizer  # with this step's rate, if there is a schedule
+    optimizer: Optimizer  # with this step's rate, if there is a schedule
     before: Array
     state: State
     step: Step
@@ -24,7 +28,9 @@ class Anatomy:
     def values(self) -> dict[str, Any]:
         """For the placeholders in the rule's lines."""
         old = {f"old_{name}": value for name, value in self.state.items()}
-        settings = {field.name: getattr(self.rule, field.name) for field in fields(self.rule)}
+        settings = {
+            each.name: getattr(self.optimizer, each.name) for each in fields(self.optimizer)
+        }
         place = {"t": self.t, "old_p": self.before, "p": self.after}
         return {**old, **self.step.state, **(self.step.terms or {}), **settings, **place}
 
@@ -37,10 +43,13 @@ class Anatomy:
 @np.errstate(all="ignore")
 def anatomy_of(run: Run) -> list[Anatomy]:
     """Entry k is the step from point k to point k + 1."""
-    walk, steps = Walk(run, run.origin), list[Anatomy]()
-    for t, (p, step) in zip(range(1, trace_of(run).steps + 1), walk, strict=False):
-        before, state = (steps[-1].after, steps[-1].step.state) if steps else (walk.start, walk.first_state)
-        steps.append(Anatomy(t, walk.rule, before, state, step, p))
+    loop = Loop(run, run.origin)
+    before, state = loop.start, loop.first_state
+    steps = []
+    for t, (p, step) in enumerate(islice(loop, trace_of(run).steps), start=1):
+        steps.append(Anatomy(t, loop.optimizer, before, state, step, p))
+        before, state = p, step.state
+        report(t / run.steps)
     return steps
 
 
@@ -53,8 +62,8 @@ class Curvature:
 
     @staticmethod
     @np.errstate(all="ignore")
-    def at(run: Run, p: Array) -> "Curvature | None":
-        hessian = run.surface.loss.hess(p)
+    def at(problem: Problem, p: Array) -> "Curvature | None":
+        hessian = problem.hess(p)
         return Curvature(*np.linalg.eigh(hessian)) if np.isfinite(hessian).all() else None
 
     @property

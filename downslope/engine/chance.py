@@ -1,4 +1,7 @@
-"""Seeded random draws. They depend on the seed alone, so runners with equal settings get equal luck."""
+"""Seeded random draws.
+
+They depend on the seed alone, so runners with equal settings get equal luck.
+"""
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
@@ -25,11 +28,19 @@ def generator(seed: int, stream: Stream) -> np.random.Generator:
     return np.random.default_rng([seed, stream])
 
 
-def draws(seeds: Sequence[int], stream: Stream, shape: tuple[int, ...], batched: bool) -> Iterator[Array]:
-    """One array of `shape` for each step. In a batch it has a last axis: one column for each seed."""
+def draws(
+    seeds: Sequence[int], stream: Stream, shape: tuple[int, ...], batched: bool
+) -> Iterator[Array]:
+    """One array of `shape` for each step.
+
+    In a batch it has a last axis: one column for each seed.
+    """
     distinct, column = np.unique(seeds, return_inverse=True)
     generators = [generator(seed, stream) for seed in distinct.tolist()]
     size = (_BLOCK, *shape)
     while True:
-        blocks = [each.random(size) if stream == Stream.COINS else each.standard_normal(size) for each in generators]
+        blocks = [
+            each.random(size) if stream == Stream.COINS else each.standard_normal(size)
+            for each in generators
+        ]
         yield from np.stack(blocks, axis=-1)[..., column] if batched else blocks[0]

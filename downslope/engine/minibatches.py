@@ -18,10 +18,17 @@ ORDERS = {
 
 
 def minibatches(data: Dataset, size: int, order: str, seeds: Sequence[int]) -> Iterator[Array]:
-    """Indices of shape (size,), or (B, size) for several seeds. Epochs follow on, so every batch is full."""
+    """Indices of shape (size,), or (B, size) for several seeds.
+
+    Epochs follow on, so every batch is full.
+    """
     distinct, row = np.unique(seeds, return_inverse=True)
     streams = [_stream(data, size, order, seed) for seed in distinct.tolist()]
-    return streams[0] if len(streams) == 1 else (np.array(each)[row] for each in zip(*streams, strict=True))
+    return (
+        streams[0]
+        if len(streams) == 1
+        else (np.array(each)[row] for each in zip(*streams, strict=True))
+    )
 
 
 def _stream(data: Dataset, size: int, order: str, seed: int) -> Iterator[Array]:

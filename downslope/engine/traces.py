@@ -1,20 +1,27 @@
 """One run with its whole history. Figures, the player and exports read only these."""
 
+import math
 import threading
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 import numpy as np
 from cachetools import LRUCache, cached
 
-from downslope.engine.loop import LIMIT, Run, Walk
-from downslope.engine.outcomes import OUTCOMES, Outcome, classify, is_sound, meets_goal
+from downslope.engine.log import WORKER_STATE, RunLog
+from downslope.engine.loop import Loop
+from downslope.engine.recorder import Recording, record
+from downslope.engine.run import Run
+from downslope.engine.trends import AT_DISTANCE, scale_of
+from downslope.engine.verdicts import OUTCOMES, Outcome, Verdict, judge
 from downslope.optimizers import Array, State
-from downslope.scene import Runner
+from downslope.scene.runner import Averaging
+from downslope.surfaces import CriticalPoint, Kind, close_in, length, newton_step, two_columns
 
-if TYPE_CHECKING:
-    from downslope.network.training import Training
+MOST_NUMBERS_KEPT = 1_000_000  # of weights that have no names. A longer run keeps every few steps.
+CACHE_BYTES = 48_000_000
+AT_REST = 1e-9  # the last eighth's path, beside how far the run has come
+_KINDS = {Outcome.MINIMUM: Kind.MINIMUM, Outcome.SADDLE: Kind.SADDLE, Outcome.MAXIMUM: Kind.MAXIMUM}
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,87 +29,136 @@ class Workers:
     """The simulated workers of a distributed rule, at each point of its path."""
 
     time: Array  # (steps + 1,)
-    places: Array  # (steps + 1, workers, 2)
+    places: Array  # (steps + 1, workers, D)
     staleness: Array  # (steps + 1, workers): steps since each last saw the shared point
 
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    points: Array  # (steps + 1, 2); row 0 is the start
-    losses: Array  # (steps + 1,)
+    weights: Array  # (kept, D): row 0 is the start
+    kept_steps: Array  # the step of each row: all of them, unless that is too much
+    # (steps + 1, D), with at least two columns. A race puts weights without names on a plane.
+    points: Array
+    metrics: dict[str, Array]  # each (steps + 1,): "loss", and whatever else the problem measures
     evaluations: Array  # (steps + 1, 3): running counts of the loss, the gradient and the Hessian
-    outcome: Outcome
-    arrival: int | None  # the first step that meets the goal
-    stopped_early: bool
+    verdict: Verdict
+    was_stopped: bool  # by a point past the limit or with no loss
     events: dict[str, int]  # what the rule had to report, with the first step on which it did
-    average: Array | None = None  # Polyak's, shaped like `points`. It is never fed back.
+    result: Array  # the last weights or, with early stopping, the best
+    result_step: int
+    buffers: list[Array]  # the problem's, at each kept step
+    average: Array | None = None  # Polyak's, shaped like `points`
     average_losses: Array | None = None
     workers: Workers | None = None
-    training: "Training | None" = None  # of a network
 
     def __post_init__(self) -> None:
-        for array in (self.points, self.losses, self.evaluations):
-            array.flags.writeable = False  # visitors share traces through the cache
+        for array in (self.weights, self.points, self.evaluations, *self.metrics.values()):
+            array.flags.writeable = False  # traces are shared through the cache
+
+    @property
+    def losses(self) -> Array:
+        return self.metrics["loss"]
 
     @property
     def steps(self) -> int:
-        return len(self.points) - 1
+        return len(self.losses) - 1
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.verdict.outcome
+
+    @property
+    def arrival(self) -> int | None:
+        return self.verdict.arrival
 
 
 def _bytes_of(trace: Trace) -> int:
-    return 10_000 + 3 * trace.points.nbytes + (2 * trace.workers.places.nbytes if trace.workers else 0)
+    arrays = [
+        trace.weights,
+        trace.points,
+        trace.evaluations,
+        *trace.metrics.values(),
+        *trace.buffers,
+    ]
+    if trace.workers:
+        arrays += [trace.workers.places, trace.workers.staleness]
+    return 10_000 + sum(array.nbytes for array in arrays)
 
 
-@cached(LRUCache(64_000_000, getsizeof=_bytes_of), lock=threading.Lock())
+@cached(LRUCache(CACHE_BYTES, getsizeof=_bytes_of), lock=threading.Lock())
 @np.errstate(all="ignore")
 def trace_of(run: Run) -> Trace:
-    walk, surface = Walk(run, run.origin), run.surface
-    f, history, counts = walk.f, [walk.start], [0, 0, 0]
-    events: dict[str, int] = {}
-    has_workers, states = run.runner.has_workers, []
-    for t, (p, step) in enumerate(walk, start=1):
-        history.append(p)
-        if has_workers:
-            states.append({name: step.state[name] for name in ("time", "copies", "read_at")})
-        if step.events:
-            events |= {sentence: t for sentence, happened in step.events.items() if happened and sentence not in events}
-        counts += f.values, f.grads, f.hessians
-        # Checking every step would cost as much as the step. What ran past the end is cut off below.
-        if t % 128 == 0 and not np.abs(p).max() <= LIMIT:
-            break
-    visited = np.array(history).T
-    sound = is_sound(surface, visited)
-    count = len(history) if sound.all() else int(sound.argmin())
-    path = visited[:, :count]
-    ends = (visited[:, [index]] for index in (0, max(count - 2, 0), count - 1, min(count, len(history) - 1)))
-    arrived = meets_goal(surface, run.goal, path)
-    average = _average(path, run.runner) if run.runner.average else None
+    problem, runner = run.problem, run.runner
+    stride = 1 if problem.names else math.ceil(run.steps * problem.dimension / MOST_NUMBERS_KEPT)
+    wanted = np.append(np.arange(0, run.steps, stride), run.steps)
+    loop = Loop(run, run.origin)
+    log = RunLog(run, loop)
+    recording = record(run, loop, wanted, log)
+
+    steps = int(recording.steps[0])
+    kept_steps = np.append(wanted[wanted < steps], steps)
+    weights = recording.kept[: len(kept_steps), :, 0].copy()
+    average = _average(weights, runner.averaging)
+    stops_early = bool(runner.training.patience)
     return Trace(
-        points=two_columns(path),
-        losses=surface.loss.value(path),
-        evaluations=np.array(counts, dtype=np.int32).reshape(-1, 3)[:count],
-        outcome=OUTCOMES[classify(surface, *ends)[0]],
-        arrival=int(arrived.argmax()) if arrived.any() else None,
-        stopped_early=count < len(history),
-        events={sentence: t for sentence, t in events.items() if t <= count},
-        average=None if average is None else two_columns(average),
-        average_losses=None if average is None else surface.loss.value(average),
-        workers=_workers([walk.first_state, *states][:count]) if has_workers else None,
+        weights=weights,
+        kept_steps=kept_steps,
+        points=_padded(weights),
+        metrics=log.metrics(steps + 1),
+        evaluations=np.array(log.counts[: 3 * steps + 3], dtype=np.int32).reshape(-1, 3),
+        verdict=_verdict(run, recording, weights),
+        was_stopped=bool(recording.was_stopped[0]),
+        events={sentence: t for sentence, t in log.events.items() if t <= steps + 1},
+        result=log.best_point.copy() if stops_early else weights[-1],
+        result_step=min(log.best_step, steps) if stops_early else steps,
+        buffers=[log.buffers[step] for step in kept_steps] if log.buffers else [],
+        average=None if average is None else _padded(average),
+        average_losses=None if average is None else problem.value(average.T),
+        workers=_workers(log.states[: steps + 1]) if log.states else None,
     )
 
 
+def _verdict(run: Run, recording: Recording, weights: Array) -> Verdict:
+    verdicts = judge(run, recording)
+    outcome = OUTCOMES[verdicts.outcomes[0]]
+    scale = float(scale_of(recording)[0])
+    is_at_rest = recording.travel[-1, 0] <= AT_REST * scale
+    if not (run.runner.is_random or run.runner.has_workers):  # those may just be pausing
+        is_at_rest |= not np.ptp(weights[-3:], axis=0).any()
+    arrival, first_met = (
+        int(step[0]) if np.isfinite(step[0]) else None
+        for step in (verdicts.arrival, recording.first_met)
+    )
+    reached = None
+    if outcome in _KINDS:
+        point = verdicts.reached
+        is_kink = np.array_equal(point, recording.end) and not _is_smooth(run, point, scale)
+        if outcome == Outcome.MINIMUM and is_kink and len(point) <= 2:
+            point = close_in(run.problem, point, AT_DISTANCE * scale)
+        value = float(run.problem.value(point)[0])
+        reached = CriticalPoint(tuple(point[:, 0].tolist()), _KINDS[outcome], value)
+    return Verdict(outcome, arrival, first_met, reached, bool(is_at_rest))
+
+
+def _is_smooth(run: Run, point: Array, scale: float) -> bool:
+    """If so, Newton's method has already found the point to the last digit."""
+    step = float(length(newton_step(run.problem, point))[0])
+    return not run.problem.grad(point).any() or 0 < step < AT_REST * scale
+
+
+def _padded(weights: Array) -> Array:
+    return two_columns(weights.T) if weights.shape[1] == 1 else weights
+
+
 def _workers(states: list[State]) -> Workers:
-    time, copies, read_at = (np.array([state[name] for state in states]) for name in ("time", "copies", "read_at"))
-    return Workers(time, two_columns(np.moveaxis(copies, -1, 0)), np.arange(len(states))[:, None] - read_at)
+    time, copies, read_at = (np.array([state[name] for state in states]) for name in WORKER_STATE)
+    return Workers(time, copies, np.arange(len(states))[:, None] - read_at)
 
 
-def _average(path: Array, runner: Runner) -> Array:
-    if runner.average == "uniform":
-        return np.asarray(path.cumsum(axis=1) / np.arange(1, path.shape[1] + 1))
-    decay = runner.average_decay
-    return np.array(list(accumulate(path.T, lambda mean, p: decay * mean + (1 - decay) * p))).T
-
-
-def two_columns(p: Array) -> Array:
-    """Points as rows of (x, y). A loss of one variable leaves y at 0."""
-    return np.stack([p[0], p[1] if len(p) > 1 else np.zeros_like(p[0])], axis=-1)
+def _average(weights: Array, averaging: Averaging) -> Array | None:
+    if averaging.average is None:
+        return None
+    if averaging.average == "uniform":
+        return np.asarray(weights.cumsum(axis=0) / np.arange(1, len(weights) + 1)[:, None])
+    decay = averaging.average_decay
+    return np.array(list(accumulate(weights, lambda mean, p: decay * mean + (1 - decay) * p)))

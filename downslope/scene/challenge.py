@@ -11,5 +11,7 @@ Control = Literal["lr", "hyperparameters", "settings", "optimizers", "start"]
 
 class Challenge(Model):
     steps: Annotated[Whole, Field(ge=1, le=20_000)]
-    open: Annotated[tuple[Control, ...], AfterValidator(lambda names: tuple(sorted(set(names))))] = ("lr",)
+    open: Annotated[
+        tuple[Control, ...], AfterValidator(lambda names: tuple(sorted(set(names))))
+    ] = ("lr",)
     note: Annotated[str, Field(max_length=300)] = ""

@@ -10,8 +10,9 @@ from urllib.parse import parse_qs, urlsplit
 
 from downslope.errors import SceneError, look_up, shortened
 from downslope.i18n import N_
-from downslope.presets import PRESETS
+from downslope.scene.completion import complete
 from downslope.scene.model import Scene
+from downslope.scene.presets import NETWORK_PRESETS, PRESETS, SURFACE_PRESETS
 
 MAX_BYTES = 64 * 1024
 _PACKED = "z."
@@ -19,22 +20,32 @@ _PACKED = "z."
 
 @cache
 def preset(name: str) -> Scene:
-    return Scene.checked(PRESETS[look_up(name, PRESETS)].scene)
+    return complete(PRESETS[look_up(name, PRESETS)].scene)
 
 
 def matching_preset(scene: Scene) -> str | None:
     """The preset that this scene is, however it is looked at."""
     looks = {"view": scene.view, "compare": scene.compare}
     for name, entry in PRESETS.items():
-        is_candidate = entry.scene["surface"]["name"] == scene.surface.name  # spares building the others
+        is_candidate = (
+            entry.scene["surface"]["name"] == scene.surface.name
+        )  # spares building the others
         if is_candidate and preset(name).model_copy(update=looks) == scene:
             return name
     return None
 
 
+def presets_beside(scene: Scene) -> list[str]:
+    """Those of its own sort: networks, or else surfaces."""
+    return list(NETWORK_PRESETS if scene.problem.has_layers else SURFACE_PRESETS)
+
+
 def neighbouring_preset(scene: Scene, direction: int) -> str | None:
-    """The one before (−1) or after (1). A scene of one's own has none, so it is not left by accident."""
-    names = [name for name, entry in PRESETS.items() if entry.is_network == scene.surface.is_network]
+    """The one before (−1) or after (1).
+
+    A scene of one's own has none, so it is not left by accident.
+    """
+    names = presets_beside(scene)
     current = matching_preset(scene)
     index = names.index(current) + direction if current else -1
     return names[index] if 0 <= index < len(names) else None
@@ -45,19 +56,25 @@ def to_json(scene: Scene) -> str:
 
 
 def from_json(data: bytes) -> Scene:
-    return Scene.checked(parse_json(data))
+    return complete(parse_json(data))
 
 
 def parse_json(data: bytes) -> Any:
     if len(data) > MAX_BYTES:
-        raise SceneError(N_("The scene is larger than the limit of {limit} KB."), limit=MAX_BYTES // 1024)
+        raise SceneError(
+            N_("The scene is larger than the limit of {limit} KB."), limit=MAX_BYTES // 1024
+        )
     try:
         return json.loads(data, object_pairs_hook=_without_repeats, parse_int=_small_int)
     except json.JSONDecodeError as error:
-        message = N_("This is not valid JSON, or it is cut off: see line {line}, column {column} ({reason}).")
+        message = N_(
+            "This is not valid JSON, or it is cut off: see line {line}, column {column} ({reason})."
+        )
         raise SceneError(message, line=error.lineno, column=error.colno, reason=error.msg) from None
     except UnicodeDecodeError:
-        raise SceneError(N_("This is not text in UTF-8. Save the scene with that encoding.")) from None
+        raise SceneError(
+            N_("This is not text in UTF-8. Save the scene with that encoding.")
+        ) from None
     except RecursionError:
         raise SceneError(N_("The JSON is nested too deeply to be a scene.")) from None
 
@@ -76,7 +93,9 @@ def unpack(text: str) -> Any:
     try:
         data = inflater.decompress(base64.urlsafe_b64decode(letters + "==="), MAX_BYTES + 1)
     except zlib.error:
-        raise SceneError(N_("The link is damaged: some of its characters have changed. Copy it again.")) from None
+        raise SceneError(
+            N_("The link is damaged: some of its characters have changed. Copy it again.")
+        ) from None
     if not inflater.eof and len(data) <= MAX_BYTES:
         raise SceneError(N_("The link is cut off: its end is missing. Copy the whole of it."))
     return parse_json(data)
@@ -92,7 +111,7 @@ def to_parameter(scene: Scene) -> str:
 
 def from_parameter(text: str) -> Scene:
     """The value of `?scene=`: a packed scene, or the name of a preset."""
-    return Scene.checked(unpack(text)) if is_packed(text) else preset(look_up(text, PRESETS))
+    return complete(unpack(text)) if is_packed(text) else preset(look_up(text, PRESETS))
 
 
 def to_link(scene: Scene) -> str:
@@ -109,7 +128,9 @@ def from_link(link: str) -> Scene:
 
 def _fields(scene: Scene) -> dict[str, Any]:
     if scene.surface.python:
-        raise SceneError(N_("A Python function cannot travel in a link or a file. Give it as a formula.")).at("surface")
+        raise SceneError(
+            N_("A Python function cannot travel in a link or a file. Give it as a formula.")
+        ).at("surface")
     return scene.model_dump()
 
 

@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from downslope.i18n import N_, _
-from downslope.numbers import exact
-from downslope.optimizers import OPTIMIZERS, knobs, plain_symbol
-from downslope.schedules import SCHEDULES
+from downslope.numerals import exact
+from downslope.optimizers import Optimizer, Schedule, dials_of, plain_symbol
 
-Settings = Mapping[str, Any]  # a runner's fields, as in its JSON
+Settings = Mapping[str, Any]  # a runner's, beside its hyperparameters
+Entrant = tuple[Optimizer, Settings]
 Traits = dict[str, str]  # for each setting in use, its words
 
 _ORDERS = {
@@ -45,8 +45,8 @@ RELEASED_LABELS = {
 }
 
 
-def default_labels(runners: Sequence[Settings]) -> list[str]:
-    optimizers = [runner["optimizer"] for runner in runners]
+def default_labels(runners: Sequence[Entrant]) -> list[str]:
+    optimizers = [optimizer.title for optimizer, _settings in runners]
     parts: dict[int, list[str]] = {}
     for optimizer in set(optimizers):
         places = [place for place, name in enumerate(optimizers) if name == optimizer]
@@ -56,7 +56,7 @@ def default_labels(runners: Sequence[Settings]) -> list[str]:
     needs_titles = len(set(optimizers)) > 1 or not all(parts.values())
     labels: list[str] = []
     for place, optimizer in enumerate(optimizers):
-        title = [OPTIMIZERS[optimizer].title] if needs_titles else []
+        title = [optimizer] if needs_titles else []
         labels.append(", ".join(title + parts[place]))
     return _numbered(labels)
 
@@ -81,11 +81,11 @@ def _numbered(labels: list[str]) -> list[str]:
     return [label if count == 1 else f"{label} {count}" for label, count in pairs]
 
 
-def _telling_parts(group: list[Settings]) -> list[list[str]]:
-    """Every treatment in which these runners differ, and as many numbers as tell them apart."""
+def _telling_parts(group: list[Entrant]) -> list[list[str]]:
+    """Every setting in which these runners differ, and as many numbers as tell them apart."""
     parts: list[tuple[str, ...]] = [() for _runner in group]
-    for traits_of, is_always_told in ((_treatments, True), (_numbers, False)):
-        traits = [traits_of(runner) for runner in group]
+    for traits_of, is_always_told in ((_settings_in_words, True), (_numbers, False)):
+        traits = [traits_of(*runner) for runner in group]
         for name in dict.fromkeys(name for each in traits for name in each):
             words = [each.get(name, "") for each in traits]
             longer = [(*known, word) for known, word in zip(parts, words, strict=True)]
@@ -95,7 +95,7 @@ def _telling_parts(group: list[Settings]) -> list[list[str]]:
     return [[word for word in words if word] for words in parts]
 
 
-def _treatments(runner: Settings) -> Traits:
+def _settings_in_words(optimizer: Optimizer, runner: Settings) -> Traits:
     schedule = runner["schedule"]
     return {
         "clip": N_("clipped") if runner["clip"] else "",
@@ -105,18 +105,18 @@ def _treatments(runner: Settings) -> Traits:
         "order": _ORDERS[runner["order"]],
         "noise": _if_used("σ", runner["noise"]),
         "bias": N_("biased") if any(runner["bias"]) else "",
-        "schedule": SCHEDULES[schedule["name"]].short_title if schedule else "",
+        "schedule": schedule.short_title if schedule else "",
         "average": _AVERAGES.get(runner["average"], ""),
         "patience": _if_used(N_("patience"), runner["patience"]),
     }
 
 
-def _numbers(runner: Settings) -> Traits:
-    traits = _numbers_of(OPTIMIZERS[runner["optimizer"]], runner)
+def _numbers(optimizer: Optimizer, runner: Settings) -> Traits:
+    traits = _numbers_of(optimizer)
     if schedule := runner["schedule"]:
-        traits |= _numbers_of(SCHEDULES[schedule["name"]], schedule)
+        traits |= _numbers_of(schedule)
     for name in ("clip", "weight_decay", "noise_decay", "average_decay", "nonzero"):
-        traits[name] = _if_used(name, runner[name])
+        traits.setdefault(name, _if_used(name, runner[name]))
     traits["clip_by"] = f"clip_by = {runner['clip_by']}"
     traits["bias"] = f"bias = ({' '.join(map(exact, runner['bias']))})"
     return traits
@@ -126,15 +126,15 @@ def _if_used(name: str, value: float | None) -> str:
     return f"{name} = {exact(value)}" if value else ""
 
 
-def _numbers_of(unit: type, settings: Settings) -> Traits:
+def _numbers_of(unit: Optimizer | Schedule) -> Traits:
     """Of an optimizer or a schedule. A switch is named only where it has been turned."""
     traits = {}
-    for name, knob in knobs(unit).items():
-        value = settings[name]
-        if knob.scale != "switch":
-            symbol = name if knob.scale == "count" else plain_symbol(knob.symbol) or name
+    for name, dial in dials_of(type(unit)).items():
+        value = getattr(unit, name)
+        if dial.scale != "switch":
+            symbol = name if dial.scale == "count" else plain_symbol(dial.symbol) or name
             traits[name] = f"{symbol} = {exact(value)}"
-        elif value == getattr(unit, name):
+        elif value == dial.default:
             traits[name] = ""
         else:
             traits[name] = name if value else f"{name} = false"

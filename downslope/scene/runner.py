@@ -1,177 +1,243 @@
-"""One entrant in a race: an optimizer, its hyperparameters, and how it is treated."""
+"""One entrant in a race. It has an optimizer, a look and perturbations; only its JSON is flat."""
 
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    InstanceOf,
+    PlainSerializer,
+    PlainValidator,
+    model_serializer,
+    model_validator,
+)
 
-from downslope.errors import SceneError, look_up
+from downslope.errors import SceneError, look_up, shortened
 from downslope.i18n import N_, _
-from downslope.optimizers import OPTIMIZERS, Array, Optimizer, knobs
-from downslope.palette import SHAPES
+from downslope.optimizers import OPTIMIZERS, SCHEDULES, Distributed, Optimizer, Schedule, dials_of
 from downslope.scene.naming import RELEASED_LABELS, translated
-from downslope.scene.validation import Coordinate, Model, Real, Whole, checked_number, with_known_keys
-from downslope.schedules import SCHEDULES
+from downslope.scene.palette import SHAPES
+from downslope.scene.validation import (
+    Coordinate,
+    Model,
+    Real,
+    Whole,
+    checked_settings,
+    with_known_keys,
+)
 
-Amount = Annotated[Real, Field(ge=0, le=1e9)]
 MAX_LABEL = 80
 GRADIENT_SETTINGS = ("clip", "noise", "bias", "weight_decay", "batch")
 DATA_SETTINGS = ("batch", "order")
-NETWORK_SETTINGS = ("init", "nonzero", "batch_norm", "patience")
+Amount = Annotated[Real, Field(ge=0, le=1e9)]
+Text = Annotated[str, Field(max_length=MAX_LABEL)]
 
 
 def _one_line(text: str) -> str:
     text = unicodedata.normalize("NFC", text)  # é as one character, however it was typed
-    return " ".join("".join(" " if ord(character) < 32 else character for character in text).split())
+    printable = "".join(" " if ord(character) < 32 else character for character in text)
+    return " ".join(printable.split())
 
 
 def _known_shape(name: str) -> str:
     return name and look_up(name, SHAPES)
 
 
-def _spelt_out(data: Any, key: str, units: Mapping[str, type], fields: list[str]) -> Any:
-    """`data[key]` names a unit. Check the unit's own fields, which stand beside `fields`, and fill in the rest."""
-    data = {key: data} if isinstance(data, str) else data
+def _unit_and_rest(
+    data: Any, key: str, units: Mapping[str, type], others: list[str]
+) -> tuple[Any, dict[str, Any]]:
+    """Builds the optimizer or schedule that `data[key]` names, and returns the other fields too."""
+    if isinstance(data, str | type) or hasattr(data, "__dataclass_fields__"):
+        data = {key: data}
     if not isinstance(data, Mapping):
-        return data
+        message = N_("{value} should be a set of fields in curly brackets.")
+        raise SceneError(message, value=shortened(data))
     if key not in data:
-        data = with_known_keys(data, [*fields, *(name for unit in units.values() for name in knobs(unit))])
+        every_dial = [name for unit in units.values() for name in dials_of(unit)]
+        data = with_known_keys(data, [key, *others, *every_dial])
     try:
         if key not in data:
             raise SceneError(N_("This is required."))
-        name = look_up(data[key], units)
+        kind, settings = _kind_and_settings(data[key], units)
     except SceneError as error:
         raise error.at(key) from None
-    unit = units[name]
-    given = with_known_keys(data, list(dict.fromkeys([*knobs(unit), *fields])))
-    for field, knob in knobs(unit).items():
-        given[field] = checked_number(field, given.pop(field, getattr(unit, field)), knob.allowed, knob.scale)
-    return given | {key: name}
+    dials = dials_of(kind)
+    given = with_known_keys(data, list(dict.fromkeys([*dials, key, *others])))
+    rest = {name: value for name, value in given.items() if name != key and name not in dials}
+    return kind(**checked_settings(settings | given, dials)), rest
 
 
-class Schedule(Model):
-    model_config = ConfigDict(extra="allow")
-
-    name: str
-
-    @model_validator(mode="before")
-    @classmethod
-    def _spell_out(cls, data: Any) -> Any:
-        return _spelt_out(data, "name", SCHEDULES, ["name"])
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return self.model_extra or {}
-
-    def shares(self, steps: int) -> Array:
-        return SCHEDULES[self.name](**self.settings).shares(steps)
+def _kind_and_settings(unit: Any, units: Mapping[str, type]) -> tuple[type, dict[str, Any]]:
+    """From an instance, a class or a name."""
+    if isinstance(unit, Optimizer | Schedule):
+        return type(unit), asdict(unit)
+    if isinstance(unit, type) and issubclass(unit, Optimizer):
+        return unit, {}
+    return units[look_up(unit, units)], {}
 
 
-class Runner(Model):
-    """The optimizer's hyperparameters stand beside the fields declared here."""
+def _schedule(data: Any) -> Any:
+    return None if data is None else _unit_and_rest(data, "name", SCHEDULES, [])[0]
 
-    model_config = ConfigDict(extra="allow")
 
-    optimizer: str
-    label: Annotated[str, Field(max_length=MAX_LABEL), AfterValidator(_one_line)] = ""
-    default_label: Annotated[str, Field(max_length=MAX_LABEL)] = ""  # while `label` is this, it follows the settings
-    shape: Annotated[str, AfterValidator(_known_shape)] = ""  # of its marker; no two runners share one
+def _schedule_as_written(schedule: Schedule | None) -> dict[str, Any] | None:
+    return None if schedule is None else {"name": schedule.name, **asdict(schedule)}
+
+
+class Look(Model):
+    label: Annotated[Text, AfterValidator(_one_line)] = ""
+    default_label: Text = ""  # while `label` is this, it follows the settings
+    shape: Annotated[str, AfterValidator(_known_shape)] = ""  # no two runners share one
     color: Annotated[str, Field(pattern="^(#[0-9a-fA-F]{6})?$"), AfterValidator(str.lower)] = ""
-    schedule: Schedule | None = None
-    noise: Amount = 0.0  # the standard deviation added to each coordinate of the gradient
-    noise_decay: Annotated[Real, Field(ge=0, le=10)] = 0.0  # at step t it is noise / t^noise_decay
-    bias: tuple[Coordinate, Coordinate] = (0.0, 0.0)
-    clip: Annotated[Real, Field(gt=0)] | None = None
-    clip_by: Literal["norm", "value"] = "norm"
-    weight_decay: Amount = 0.0  # added to the gradient, unless the rule has a field of this name
-    average: Literal["uniform", "exponential"] | None = None
-    average_decay: Annotated[Real, Field(ge=0, lt=1)] = 0.9
-    batch: Annotated[Whole, Field(ge=1, le=1000)] | None = None  # None, or more than there are: all the examples
-    order: Literal["shuffled", "replacement", "sorted", "curriculum"] = "shuffled"
-    init: Literal["zeros", "small", "large", "glorot", "he", "orthogonal", "sparse"] = "glorot"
-    nonzero: Annotated[Whole, Field(ge=1, le=32)] = 3  # weights of each unit, in a sparse start
-    batch_norm: bool = False
-    patience: Annotated[Whole, Field(ge=1, le=20_000)] | None = None  # steps without a better validation loss
-
-    @model_validator(mode="before")
-    @classmethod
-    def _spell_out(cls, data: Any) -> Any:
-        if isinstance(data, Optimizer):
-            data = {"optimizer": data.name, **asdict(data)}
-        return _spelt_out(data, "optimizer", OPTIMIZERS, list(cls.model_fields))
-
-    @model_validator(mode="after")
-    def _check_settings_apply(self) -> Self:
-        if self.schedule and not self.has_rate:
-            raise SceneError(N_("{name} has no learning rate to schedule."), name=self.optimizer).at("schedule")
-        if not self.kind.follows_gradient:
-            self.refuse(
-                GRADIENT_SETTINGS, N_("{name} steers by exact values of the loss, so this does not apply to it.")
-            )
-        return self
-
-    def refuse(self, fields: tuple[str, ...], message: str) -> None:
-        """Raise if any of these settings is in use."""
-        for field in fields:
-            if getattr(self, field) != type(self).model_fields[field].default:
-                raise SceneError(message, name=self.optimizer).at(field)
-
-    @property
-    def title(self) -> str:
-        """The label as it is shown. Only those that Downslope wrote are translated."""
-        if self.label in RELEASED_LABELS:
-            return _(self.label)
-        return translated(self.label) if self.has_default_label else self.label
 
     @property
     def has_default_label(self) -> bool:
         return self.label in ("", self.default_label)
 
+
+class Perturbations(Model):
+    """What is done to the rate and the gradient before the optimizer gets them."""
+
+    schedule: Annotated[
+        Schedule | None, PlainValidator(_schedule), PlainSerializer(_schedule_as_written)
+    ] = None
+    noise: Amount = 0.0  # the standard deviation added to each coordinate of the gradient
+    noise_decay: Annotated[Real, Field(ge=0, le=10)] = 0.0  # at step t: noise / t^noise_decay
+    bias: tuple[Coordinate, Coordinate] = (0.0, 0.0)
+    clip: Annotated[Real, Field(gt=0)] | None = None
+    clip_by: Literal["norm", "value"] = "norm"
+    weight_decay: Amount = 0.0
+    batch: Annotated[Whole, Field(ge=1, le=1000)] | None = None  # None: all the examples
+    order: Literal["shuffled", "replacement", "sorted", "curriculum"] = "shuffled"
+
+    @property
+    def alter_gradient(self) -> bool:
+        return bool(self.clip or self.noise or any(self.bias) or self.weight_decay or self.batch)
+
+
+class Averaging(Model):
+    """Polyak's. It is read off the path, and never fed back."""
+
+    average: Literal["uniform", "exponential"] | None = None
+    average_decay: Annotated[Real, Field(ge=0, lt=1)] = 0.9
+
+
+class Training(Model):
+    """For a problem with layers."""
+
+    init: Literal["zeros", "small", "large", "glorot", "he", "orthogonal", "sparse"] = "glorot"
+    nonzero: Annotated[Whole, Field(ge=1, le=32)] = 3  # weights of each unit, in a sparse start
+    batch_norm: bool = False
+    patience: Annotated[Whole, Field(ge=1, le=20_000)] | None = None  # of early stopping
+
+
+_PARTS: dict[str, type[Model]] = {
+    "look": Look,
+    "perturbations": Perturbations,
+    "averaging": Averaging,
+    "training": Training,
+}
+_DEFAULTS = {name: value for part in _PARTS.values() for name, value in part()}
+
+
+class Runner(Model):
+    """In the flat form, a hyperparameter takes precedence over a setting of the same name."""
+
+    optimizer: InstanceOf[Optimizer]
+    look: Look
+    perturbations: Perturbations
+    averaging: Averaging
+    training: Training
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_keys(cls, data: Any) -> Any:
+        optimizer, rest = _unit_and_rest(data, "optimizer", OPTIMIZERS, list(_DEFAULTS))
+        parts = {
+            name: part.checked({key: rest[key] for key in part.model_fields if key in rest})
+            for name, part in _PARTS.items()
+        }
+        return {"optimizer": optimizer, **parts}
+
+    @model_serializer
+    def _as_written(self) -> dict[str, Any]:
+        fields = {"optimizer": self.optimizer.name}
+        for name in _PARTS:
+            fields |= getattr(self, name).model_dump()
+        return fields | self.hyperparameters
+
+    @model_validator(mode="after")
+    def _check_settings_apply(self) -> Self:
+        if not self.has_rate:
+            self.refuse(("schedule",), N_("{name} has no learning rate to schedule."))
+        if not self.optimizer.follows_gradient:
+            message = N_("{name} steers by exact values of the loss, so this does not apply to it.")
+            self.refuse(GRADIENT_SETTINGS, message)
+        return self
+
+    def refuse(self, settings: tuple[str, ...], message: str) -> None:
+        """Raise if any of these is in use."""
+        for name in self.settings_in_use:
+            if name in settings:
+                raise SceneError(message, name=self.optimizer.name).at(name)
+
     def but(self, **changes: Any) -> Self:
-        """A name that speaks of a changed setting gives way to the default one."""
-        spoken_of = RELEASED_LABELS.get(self.label, ())
-        if any(name in spoken_of and getattr(self, name) != value for name, value in changes.items()):
-            changes = {"label": "", **changes}
-        return super().but(**changes)
-
-    @property
-    def kind(self) -> type[Optimizer]:
-        return OPTIMIZERS[self.optimizer]
-
-    @property
-    def hyperparameters(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in knobs(self.kind)}
-
-    @property
-    def has_rate(self) -> bool:
-        return "lr" in knobs(self.kind)
-
-    @property
-    def added_decay(self) -> float:
-        return 0.0 if "weight_decay" in knobs(self.kind) else self.weight_decay
-
-    @property
-    def treats_gradient(self) -> bool:
-        return bool(self.clip or self.noise or any(self.bias) or self.added_decay or self.batch)
-
-    @property
-    def is_random(self) -> bool:
-        return bool(self.noise or self.batch) or self.kind.uses_chance
-
-    @property
-    def has_workers(self) -> bool:
-        return "workers" in knobs(self.kind)
+        """Takes flat fields. A name that speaks of a changed one gives way to the default."""
+        fields = self.flat
+        spoken_of = RELEASED_LABELS.get(self.look.label, ())
+        if any(name in spoken_of and fields.get(name) != changes[name] for name in changes):
+            fields["label"] = ""
+        return self.checked(fields | changes)
 
     def without_data(self) -> Self:
         """As it must be on a surface that is a formula."""
-        return self.but(**{field: type(self).model_fields[field].default for field in DATA_SETTINGS})
-
-    @property
-    def rule(self) -> Optimizer:
-        return self.kind(**self.hyperparameters)
+        in_use = self.settings_in_use
+        return self.but(**{name: _DEFAULTS[name] for name in DATA_SETTINGS if name in in_use})
 
     def unnamed(self) -> Self:
-        """Without what only affects its looks, for telling whether two runners take the same path."""
-        return self.model_copy(update={"label": "", "default_label": "", "color": "", "shape": ""})
+        """Without its look, for telling whether two runners take the same path."""
+        return self.model_copy(update={"look": _NO_LOOK})
+
+    @property
+    def flat(self) -> dict[str, Any]:
+        return {"optimizer": type(self.optimizer), **self._settings, **self.hyperparameters}
+
+    @property
+    def hyperparameters(self) -> dict[str, Any]:
+        return {name: getattr(self.optimizer, name) for name in dials_of(type(self.optimizer))}
+
+    @property
+    def settings_in_use(self) -> dict[str, Any]:
+        """Those beside the hyperparameters that are not at their defaults."""
+        return {name: value for name, value in self._settings.items() if value != _DEFAULTS[name]}
+
+    @property
+    def _settings(self) -> dict[str, Any]:
+        return {name: value for part in _PARTS for name, value in vars(getattr(self, part)).items()}
+
+    @property
+    def title(self) -> str:
+        """The label as it is shown. Only those that Downslope wrote are translated."""
+        label = self.look.label
+        if label in RELEASED_LABELS:
+            return _(label)
+        return translated(label) if self.look.has_default_label else label
+
+    @property
+    def has_rate(self) -> bool:
+        return "lr" in dials_of(type(self.optimizer))
+
+    @property
+    def has_workers(self) -> bool:
+        return isinstance(self.optimizer, Distributed)
+
+    @property
+    def is_random(self) -> bool:
+        is_perturbed = self.perturbations.noise or self.perturbations.batch
+        return bool(is_perturbed) or self.optimizer.uses_chance
+
+
+_NO_LOOK = Look()

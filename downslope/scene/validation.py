@@ -9,6 +9,7 @@ from pydantic_core import ErrorDetails
 
 from downslope.errors import SceneError, look_up, shortened
 from downslope.i18n import N_
+from downslope.optimizers import Dial
 
 _NUMBER = N_("{value} should be a number, such as 0.01 or 1e-3.")
 _WHOLE = N_("{value} should be a whole number.")
@@ -52,9 +53,11 @@ class Model(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _suggest_fields(cls, data: Any) -> Any:
+    def _read_keys(cls, data: Any) -> Any:
         if cls.model_config["extra"] == "forbid" and isinstance(data, Mapping):
-            return with_known_keys(data, [field.alias or name for name, field in cls.model_fields.items()])
+            return with_known_keys(
+                data, [field.alias or name for name, field in cls.model_fields.items()]
+            )
         return data
 
     @classmethod
@@ -77,7 +80,26 @@ def with_known_keys(data: Mapping[Any, Any], known: list[str]) -> dict[str, Any]
     return spelt
 
 
-def checked_number(field: str, value: Any, allowed: tuple[float, float], scale: str) -> float | int | bool:
+def checked_settings(given: Mapping[str, Any], dials: Mapping[str, Dial]) -> dict[str, Any]:
+    """A value for each dial: the one that is given, or else its default."""
+    return {
+        name: _checked_setting(name, given.get(name, dial.default), dial)
+        for name, dial in dials.items()
+    }
+
+
+def _checked_setting(name: str, value: Any, dial: Dial) -> Any:
+    if dial.choices is None:
+        return checked_number(name, value, dial.allowed, dial.scale)
+    try:
+        return look_up(value, dial.choices)
+    except SceneError as error:
+        raise error.at(name) from None
+
+
+def checked_number(
+    field: str, value: Any, allowed: tuple[float, float], scale: str
+) -> float | int | bool:
     """A hyperparameter or a dial, whose range is known only at run time."""
     if scale == "switch":
         if not isinstance(value, bool):
@@ -90,7 +112,9 @@ def checked_number(field: str, value: Any, allowed: tuple[float, float], scale: 
     if math.isnan(number):
         raise SceneError(_NUMBER, value=shortened(value)).at(field)
     if not allowed[0] <= number <= allowed[1]:
-        raise SceneError(_BETWEEN, value=shortened(value), low=allowed[0], high=allowed[1]).at(field)
+        raise SceneError(_BETWEEN, value=shortened(value), low=allowed[0], high=allowed[1]).at(
+            field
+        )
     if scale == "count" and not number.is_integer():
         raise SceneError(_WHOLE, value=shortened(value)).at(field)
     return int(number) if scale == "count" else number
@@ -102,6 +126,8 @@ def _in_plain_words(details: ErrorDetails) -> SceneError:
     error = context.get("error")
     if not isinstance(error, SceneError):
         other = N_("{value} should be a set of fields in curly brackets.")
-        message = _MESSAGES.get(details["type"]) or _BY_KIND.get(details["type"].split("_")[0], other)
+        message = _MESSAGES.get(details["type"]) or _BY_KIND.get(
+            details["type"].split("_")[0], other
+        )
         error = SceneError(message, value=shortened(details["input"]), **context)
     return error.at(path.removeprefix("."))

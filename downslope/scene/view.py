@@ -36,12 +36,18 @@ class View(Model):
     equal_axes: bool = False
     animation: Literal["player", "plotly"] = "player"
     speed: Annotated[Real, Field(ge=0.01, le=100)] = 1.0
-    cost: Literal["steps", "evaluations", "examples", "time"] = "steps"  # what the loss chart and the scoreboard count
+    cost: Literal["steps", "evaluations", "examples", "time"] = (
+        "steps"  # what the loss chart and the scoreboard count
+    )
     log_time: bool = False
     guides: bool = False  # 1/k and 1/k² on the loss chart
     chart: Annotated[str, Field(max_length=40)] = "loss"  # which chart is in front at first
-    paused_at: Annotated[Whole, Field(ge=0, le=20_000)] | None = None  # open there, instead of playing
-    anatomy: Annotated[Whole, Field(ge=0, le=11)] | None = None  # whose arrows to show with the Step panel closed
+    paused_at: Annotated[Whole, Field(ge=0, le=20_000)] | None = (
+        None  # open there, instead of playing
+    )
+    anatomy: Annotated[Whole, Field(ge=0, le=11)] | None = (
+        None  # whose arrows to show with the Step panel closed
+    )
     magnify: Annotated[Real, Field(ge=1, le=1e12)] | None = None  # None: to fit
     lens: bool = False
     field: bool = False

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from downslope.player.markup import tag
+from downslope.render.player.markup import tag
 from downslope.ui import challenge, forms, panels, presenter, presets, stage
 from downslope.ui.inbox import Visit
 
@@ -20,8 +20,7 @@ def _alone(visit: Visit) -> None:
         forms.show(visit, "presenting", words, presenter.slide_controls())
     with st.container(key="alone"):
         stage.show_notices(visit)
-        if race := stage.run(visit):
-            stage.show(visit, race)
+        stage.show(visit)
 
 
 def _with_controls(visit: Visit) -> None:
@@ -42,7 +41,6 @@ def _with_controls(visit: Visit) -> None:
             panel_html = panels.show(visit, name)
     with picture:
         stage.show_notices(visit, panel_html)
-        if race := stage.run(visit):
-            stage.show(visit, race, name)
-    if race and scene.challenge:
-        remark.html(challenge.result(race))
+        staged = stage.show(visit, name)
+    if staged and scene.challenge:
+        remark.html(challenge.result(scene, staged))

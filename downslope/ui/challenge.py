@@ -2,13 +2,12 @@
 
 from markupsafe import Markup
 
-from downslope.challenges import CONTROLS, code_of, verdict
 from downslope.i18n import _
-from downslope.player.markup import edit, tag
-from downslope.races import Race
+from downslope.render.player.markup import edit, tag
 from downslope.scene import Scene
-from downslope.scoreboard import goal_sentence
+from downslope.teaching.challenges import CONTROLS, code_of
 from downslope.ui import forms
+from downslope.ui.work.jobs import Staged
 
 USUAL_STEPS = 80
 
@@ -19,16 +18,22 @@ def banner(scene: Scene) -> Markup:
         code=code_of(scene), steps=scene.challenge.steps
     )
     leave = forms.button(_("Leave the challenge"), edit("challenge"), class_="ds-quiet")
-    words = forms.caption(tag("b", terms), " ", goal_sentence(scene))
+    words = forms.caption(tag("b", terms))
     return tag("div", words, leave, class_="ds-pills")
 
 
-def result(race: Race) -> Markup:
-    assert race.scene.challenge
-    is_solved, sentence = verdict(race)
+def result(scene: Scene, staged: Staged) -> Markup:
+    assert scene.challenge and staged.verdict
+    is_solved, sentence = staged.verdict
     mark, kind = ("✓", "ds-right") if is_solved else ("✗", "ds-wrong")
     judged = tag("p", f"{mark} {sentence}", class_=f"ds-verdict {kind}", role="status")
-    return tag("div", judged, forms.caption(race.scene.challenge.note), class_="ds-result")
+    return tag(
+        "div",
+        judged,
+        forms.caption(staged.goal),
+        forms.caption(scene.challenge.note),
+        class_="ds-result",
+    )
 
 
 def editor(controls: forms.Controls) -> Markup:

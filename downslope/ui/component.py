@@ -1,32 +1,50 @@
 """Mounts our JavaScript in the page. It and Plotly come from this server, never from elsewhere."""
 
 import hashlib
+from functools import cache
 from typing import Any
 
 import plotly
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from downslope.player import PLOTLY_FOLDER, STATIC
+from downslope.render.player import PLOTLY_FOLDER, STATIC
 
+_SCRIPTS = sorted(STATIC.rglob("*.js"))
 # The addresses change with the content, so browsers can cache it for good.
-_SCRIPTS = b"".join(path.read_bytes() for path in sorted(STATIC.rglob("*.js")))
-_FINGERPRINT = hashlib.sha256(_SCRIPTS).hexdigest()[:10]
-_LOADER = """
+_FINGERPRINT = hashlib.sha256(b"".join(path.read_bytes() for path in _SCRIPTS)).hexdigest()[:10]
+_MOUNT = """
 export default async function (component) {{
-  const address = (path) => new URL("component/" + path, document.baseURI).href;
-  component.parentElement.latest = component; // imports may finish in any order
-  const {{ mount }} = await import(address("{scripts}/app/{module}.js"));
-  mount(component.parentElement.latest, address("{plotly}/plotly.min.js"));
+  component.parentElement.latest = component;
+  const path = "component/{scripts}/app/{module}.js";
+  const {{ mount }} = await import(new URL(path, document.baseURI).href);
+  mount(component.parentElement.latest);
+}}
+"""
+# Fetched side by side from the first moment, and not one after another as each is found.
+_PRELOAD = """
+if (!document.querySelector("meta[name=plotly]")) {{
+  const add = (tag, fields) =>
+    document.head.append(Object.assign(document.createElement(tag), fields));
+  for (const path of {paths})
+    add("link", {{ rel: "modulepreload", href: `component/{scripts}/${{path}}` }});
+  add("meta", {{ name: "plotly", content: "component/{plotly}/plotly.min.js" }});
 }}
 """
 
 
 def mount(module: str, key: str, data: Any = None, **options: Any) -> Any:
-    """Calls `mount` of `static/app/<module>.js` with `data`."""
+    """Calls `mount` of `static/app/<module>.js` with the latest `data`."""
+    return _component(module)(key=key, data=data, **options)
+
+
+@cache
+def _component(module: str) -> Any:
     # Declaring a component makes Streamlit serve its folder. These two are never rendered.
-    scripts = declare_component(f"player-{_FINGERPRINT}", path=STATIC)
-    library = declare_component(f"plotly-{plotly.__version__}", path=PLOTLY_FOLDER)
-    loader = _LOADER.format(scripts=scripts.name, module=module, plotly=library.name)
-    component = st.components.v2.component(f"downslope-{module}", js=loader, isolate_styles=False)
-    return component(key=key, data=data, **options)
+    scripts = declare_component(f"player-{_FINGERPRINT}", path=STATIC).name
+    library = declare_component(f"plotly-{plotly.__version__}", path=PLOTLY_FOLDER).name
+    loader = _MOUNT.format(scripts=scripts, module=module)
+    if module == "inbox":  # the first on every page
+        paths = [path.relative_to(STATIC).as_posix() for path in _SCRIPTS]
+        loader += _PRELOAD.format(scripts=scripts, plotly=library, paths=paths)
+    return st.components.v2.component(f"downslope-{module}", js=loader, isolate_styles=False)

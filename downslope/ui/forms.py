@@ -12,8 +12,9 @@ from typing import Any
 from markupsafe import Markup
 
 from downslope.i18n import _, language
-from downslope.numbers import exact
-from downslope.player.markup import Child, edit, joined, tag
+from downslope.numerals import exact
+from downslope.render.player.markup import Child, edit, joined, tag
+from downslope.render.player.wire import Parcel
 from downslope.scene import Scene, to_parameter
 from downslope.ui import component
 from downslope.ui.inbox import Visit
@@ -27,7 +28,10 @@ FROM_SCENE: Any = object()
 
 def show(visit: Visit, key: str, *children: Child) -> Markup:
     html = joined(children)
-    component.mount("form", key, {"html": html, "page": visit.page, "applied": visit.tab.applied})
+    parcel = Parcel.of({"html": html})
+    component.mount(
+        "form", key, parcel.to_bytes(visit.has, page=visit.page, applied=visit.tab.applied)
+    )
     return html
 
 

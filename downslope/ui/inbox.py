@@ -12,9 +12,10 @@ import streamlit as st
 
 from downslope.i18n import _
 from downslope.ui import component
-from downslope.ui.progress import with_progress
 from downslope.ui.state.edits import apply, query_of
 from downslope.ui.state.tab import Document, Edit, Page, State, Tab
+from downslope.ui.waiting import waiting
+from downslope.ui.work.requests import Busy
 
 
 class Message(State):
@@ -22,6 +23,7 @@ class Message(State):
     snapshot: str | None = None
     applied: int = 0  # in the snapshot
     edits: tuple[Edit, ...] = ()
+    has: frozenset[str] = frozenset()  # parts that need not be sent again
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Visit:
     tab: Tab
     page: Page
     home: str
+    has: frozenset[str] = frozenset()
 
     @property
     def document(self) -> Document:
@@ -41,22 +44,31 @@ def receive(page: Page) -> Visit:
     with st.container(key="inbox"):
         sent = component.mount("inbox", "edits", on_message_change=lambda: None).get("message")
     status = st.container(key="editing").empty()
-    if sent is None:
-        # The browser has yet to speak. Most often it will just name the address, so show that.
-        query = urlencode(st.query_params.to_dict())
-        arrival = Edit(do="arrive", number=1, page=page, value={"query": query})
-        with with_progress(status, _("Working…")):
-            return Visit(apply(Tab(), arrival).but(applied=0), page, home="")
+    try:
+        with waiting(status, _("Working…")):
+            return (
+                _first_visit(page) if sent is None else _edited(Message.model_validate(sent), page)
+            )
+    except Busy as error:  # the browser sends its edits again, as it has no receipt
+        status.warning(str(error))
+        st.stop()
 
-    message = Message.model_validate(sent)
+
+def _first_visit(page: Page) -> Visit:
+    """The browser has yet to speak. Most often it will just name the address, so show that."""
+    query = urlencode(st.query_params.to_dict())
+    arrival = Edit(do="arrive", number=1, page=page, value={"query": query})
+    return Visit(apply(Tab(), arrival).but(applied=0), page, home="")
+
+
+def _edited(message: Message, page: Page) -> Visit:
     tab: Tab = st.session_state.get("tab", Tab())
     if tab.applied < message.applied:
         tab = _restored(message)
     for edit in message.edits:
-        with with_progress(status, _("Working…")):
-            tab = st.session_state["tab"] = apply(tab, edit)
+        tab = st.session_state["tab"] = apply(tab, edit)
     st.session_state["tab"] = tab
-    return Visit(tab, page, message.home)
+    return Visit(tab, page, message.home, message.has)
 
 
 def send_receipt(visit: Visit) -> None:

@@ -6,15 +6,14 @@ import streamlit as st
 from markupsafe import Markup
 
 from downslope.errors import SceneError
-from downslope.figures import theory
 from downslope.i18n import _
-from downslope.player.markup import edit, tag
-from downslope.player.prose import inline_markdown
-from downslope.ui import compare, forms, presenter, sheets, stage
+from downslope.render.player.markup import edit, tag
+from downslope.render.player.prose import inline_markdown
+from downslope.ui import compare, forms, presenter, stage
 from downslope.ui.inbox import Visit
+from downslope.ui.results import fetch, show_cards
 from downslope.ui.state.places import Location, Place, with_lesson_scene
-
-_FIGURES = {"random-hessians": theory.random_hessians, "powers": theory.powers}
+from downslope.ui.work import card_jobs
 
 
 def navigation(visit: Visit, location: Location) -> None:
@@ -78,12 +77,14 @@ def picture(visit: Visit, here: Place) -> None:
         return
     if is_revealed and part.show == "compare":
         compare.show(visit)
-    elif is_revealed and part.show in _FIGURES:
-        sheets.mount(visit, [sheets.Sheet(_FIGURES[part.show], part.explanation.shown())])
+    elif is_revealed and part.show in card_jobs.LESSON_FIGURES:
+        description = part.explanation.shown()
+        show_cards(
+            visit, fetch(visit, _("Drawing…"), card_jobs.lesson_figure, part.show, description)
+        )
     else:
         stage.show_notices(visit)
-        if race := stage.run(visit):
-            stage.show(visit, race, concealed=not is_revealed)
+        stage.show(visit, is_concealed=not is_revealed)
 
 
 def _quiz(here: Place) -> Markup:

@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from downslope.i18n import _
-from downslope.player.markup import edit, tag
+from downslope.render.player.markup import edit, tag
 from downslope.ui import forms
 
 

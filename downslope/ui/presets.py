@@ -4,18 +4,17 @@ import streamlit as st
 from markupsafe import Markup
 
 from downslope.i18n import _
-from downslope.player.markup import edit
-from downslope.presets import PRESETS
+from downslope.render.player.markup import edit
 from downslope.scene import Scene
-from downslope.scene.formats import matching_preset
+from downslope.scene.formats import matching_preset, presets_beside
+from downslope.scene.presets import PRESETS
 from downslope.ui import forms
 
 IN_THE_ROW = 7
 
 
 def picker(scene: Scene) -> Markup:
-    current, is_network = matching_preset(scene), scene.surface.is_network
-    names = [name for name, entry in PRESETS.items() if entry.is_network == is_network]
+    current, names = matching_preset(scene), presets_beside(scene)
     buttons = [
         forms.button(_(PRESETS[name].title), edit("open", value=name), is_pressed=name == current)
         for name in names
@@ -28,7 +27,7 @@ def picker(scene: Scene) -> Markup:
 
 
 def formula(scene: Scene) -> None:
-    st.latex(rf"\textstyle {scene.terrain.latex}", width="content")
+    st.latex(rf"\textstyle {scene.problem.latex}", width="content")
 
 
 def caption(scene: Scene) -> Markup | None:

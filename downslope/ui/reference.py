@@ -3,15 +3,15 @@
 import streamlit as st
 from markupsafe import Markup
 
-from downslope.demos import demo_scene, summary
+from downslope.engine.pytorch import pytorch_code
 from downslope.i18n import _
-from downslope.optimizers import OPTIMIZERS, Demo, Optimizer, by_family, in_symbols, knobs
-from downslope.player.markup import edit, tag
-from downslope.pytorch import pytorch_code
-from downslope.races import race
-from downslope.scene import Runner
+from downslope.optimizers import OPTIMIZERS, Optimizer, by_family, dials_of, in_symbols
+from downslope.render.player.markup import edit, tag
+from downslope.scene import Runner, Scene
 from downslope.ui import forms
 from downslope.ui.inbox import Visit
+from downslope.ui.results import fetch
+from downslope.ui.work import jobs
 
 
 def picker(visit: Visit) -> None:
@@ -29,10 +29,14 @@ def picker(visit: Visit) -> None:
 def entry(visit: Visit) -> None:
     kind = OPTIMIZERS[visit.tab.method]
     paper = kind.paper and tag("a", kind.paper.citation, href=kind.paper.url, target="_blank")
-    demos = {_("Where it shines"): kind.shines, _("Where it fails"): kind.fails}
-    cards = [_demo(visit, title, kind, demo) for title, demo in demos.items() if demo]
+    titles = _("Where it shines"), _("Where it fails")
+    demos = fetch(visit, _("Racing…"), jobs.demos, kind.name, is_long=False) or []
+    cards = [_demo(visit, title, *demo) for title, demo in zip(titles, demos, strict=False) if demo]
+    caveat = forms.caption(_(kind.caveat)) if kind.caveat else None
     heading = tag("h2", _(kind.title))
-    forms.show(visit, "method", heading, forms.caption(_(kind.idea)), paper, forms.row(cards))
+    forms.show(
+        visit, "method", heading, forms.caption(_(kind.idea)), paper, caveat, forms.row(cards)
+    )
     st.latex(in_symbols(kind()))
     st.caption(
         _(
@@ -41,17 +45,17 @@ def entry(visit: Visit) -> None:
         )
     )
     rows = [[_("Hyperparameter"), _("Field"), _("Symbol"), _("Default")], ["---"] * 4]
-    for name, knob in knobs(kind).items():
-        symbol, default = knob.symbol and f"${knob.symbol}$", str(getattr(kind, name)).lower()
-        rows.append([_(knob.title), f"`{name}`", symbol, f"`{default}`"])
+    for name, dial in dials_of(kind).items():
+        symbol, default = dial.symbol and f"${dial.symbol}$", str(getattr(kind, name)).lower()
+        rows.append([_(dial.title), f"`{name}`", symbol, f"`{default}`"])
     st.markdown("\n".join(f"| {' | '.join(row)} |" for row in rows))
     if code := pytorch_code(Runner.checked(kind.name), 1):
         forms.show(visit, "code", forms.copyable(code, _("Copy the code")))
 
 
-def _demo(visit: Visit, title: str, kind: type[Optimizer], demo: Demo) -> Markup:
-    result = race(demo_scene(kind, demo))
-    blueprint = result.scene.surface.blueprint
+def _demo(visit: Visit, title: str, scene: Scene, summary: str) -> Markup:
+    blueprint = scene.surface.blueprint
     label = [tag("b", title), f" · {_(blueprint.title)}" if blueprint else None]
-    link = forms.scene_link(visit, label, result.scene)
-    return tag("div", link, forms.caption(summary(result)), class_="ds-card")
+    return tag(
+        "div", forms.scene_link(visit, label, scene), forms.caption(summary), class_="ds-card"
+    )

@@ -1,19 +1,19 @@
 """What surrounds every page: settings, styles, the user's edits, language and navigation."""
 
-import sys
 from contextvars import ContextVar
 from pathlib import Path
 
 import streamlit as st
 from markupsafe import Markup
 
-from downslope.budget import serving
 from downslope.i18n import LANGUAGES, N_, _, language, use_language
-from downslope.player import STATIC
-from downslope.player.markup import edit, tag
+from downslope.render.player import STATIC
+from downslope.render.player.markup import edit, tag
 from downslope.ui import forms, inbox
 from downslope.ui.inbox import Visit
+from downslope.ui.serve import never_ask_for_our_address
 from downslope.ui.state.tab import Page
+from downslope.ui.waiting import QUEUE
 
 PAGES: dict[Page, str] = {
     "race": N_("Race"),
@@ -30,9 +30,8 @@ _UNDO_ICON = "M9 6l-5 5 5 5M4 11h11a4 4 0 0 1 0 8h-3"
 _REDO_ICON = "M15 6l5 5-5 5M20 11H9a4 4 0 0 0 0 8h3"
 _visit: ContextVar[Visit | None] = ContextVar("visit", default=None)
 
-# Visitors are threads, and each reply changes hands a few hundred times. Beside one visitor's long
-# computation, Python's usual 5 ms for each would add up to seconds.
-sys.setswitchinterval(0.0002)
+never_ask_for_our_address()
+QUEUE.warm_up()
 
 
 def run() -> None:
@@ -43,18 +42,18 @@ def run() -> None:
     script = st.navigation([home, *scripts], position="hidden")
     page: Page = next((page for page in PAGES if page == script.url_path), "race")
 
-    with serving():
-        use_language(st.context.locale)
-        visit = inbox.receive(page)
-        use_language(visit.tab.language or st.context.locale)
-        inbox.send_receipt(visit)
-        if not st.context.is_embedded:
-            forms.show(visit, "top-bar", _top_bar(visit))
-        token = _visit.set(visit)
-        try:
-            script.run()
-        finally:
-            _visit.reset(token)
+    use_language(st.context.locale)
+    visit = inbox.receive(page)
+    use_language(visit.tab.language or st.context.locale)
+    inbox.send_receipt(visit)
+    unloaded = _("The drawing library could not be fetched. Trying again…")
+    top_bar = None if st.context.is_embedded else _top_bar(visit)
+    forms.show(visit, "top-bar", top_bar, tag("p", unloaded, class_="ds-notice ds-if-unloaded"))
+    token = _visit.set(visit)
+    try:
+        script.run()
+    finally:
+        _visit.reset(token)
 
 
 def enter() -> Visit:

@@ -15,6 +15,9 @@ def differentiate(graph: Graph, outputs: Sequence[Node], variable: str) -> list[
         total = graph.number(1) if label == variable else zero
         if operation == "mul" and inputs[0] == inputs[1]:
             total = _times(graph, graph.number(2), _times(graph, inputs[0], derivative[inputs[0]]))
+        elif operation == "where":  # the other branch may have no value at all
+            branches = [derivative[each] for each in inputs[1:]]
+            total = zero if branches == [zero, zero] else graph.apply("where", inputs[0], *branches)
         elif any(derivative[each] != zero for each in inputs):
             for each, slope in zip(inputs, _slopes(graph, node), strict=True):
                 total = _plus(graph, total, _times(graph, slope, derivative[each]))
@@ -81,7 +84,8 @@ def _slopes(graph: Graph, node: Node) -> list[Node]:
         case "relu": return [do("sign", node)]
         case "kink_inverse": return [scaled(-1, square(node))]
         case "kink_ln": return [do("kink_inverse", u)]
-        case "sign" | "floor" | "ceil": return [number(0)]
+        case "sign" | "floor" | "ceil" | "not": return [number(0)]
+        case "less" | "less_equal" | "equal" | "and" | "or": return [number(0), number(0)]
     # fmt: on
     raise NotImplementedError(operation)
 

@@ -56,7 +56,10 @@ class Cursor:
         token = self.next
         if token.kind == "number" and len(token.text) > 1 and token.text.isdecimal():
             first = token._replace(text=token.text[0], end=token.start + 1)
-            self.tokens[self.index : self.index + 1] = [first, token._replace(text=token.text[1:], start=first.end)]
+            self.tokens[self.index : self.index + 1] = [
+                first,
+                token._replace(text=token.text[1:], start=first.end),
+            ]
 
     def since(self, token: Token) -> str:
         """What was typed from `token` to the last one taken."""
@@ -78,10 +81,16 @@ class Cursor:
         found, before = self.typed[token.start : token.end], self.typed[last.start : last.end]
         if self.at_decimal_comma:
             fixed = f"{last.text}.{self.tokens[self.index + 1].text}"
-            message = N_("A decimal comma cannot be told from a list. Write a point, as in {fixed}, and no separators.")
+            message = N_(
+                "A decimal comma cannot be told from a list. Write a point, as in {fixed}, and no "
+                "separators."
+            )
             return FormulaError(message, token.start, fixed=fixed)
         if token.kind == "number" and self.index:
-            message = N_("An operator is missing before “{text}”. Write *{text} for a product or ^{text} for a power.")
+            message = N_(
+                "An operator is missing before “{text}”. Write *{text} for a product or ^{text} "
+                "for a power."
+            )
             return FormulaError(message, token.start, text=found)
         if token.kind in ("end", ")", "]", "}", "⟧") and self.index:
             return FormulaError(N_("Nothing follows “{text}”."), last.start, text=before)

@@ -23,6 +23,11 @@ def _zero_at_zero(function: Callable[..., Any]) -> Callable[..., Any]:
     return guarded
 
 
+def _as_number(test: Callable[..., Any]) -> Callable[..., Any]:
+    """True is 1 and false is 0."""
+    return lambda *inputs: 1.0 * test(*inputs)
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv,
     "neg": operator.neg, "abs": operator.abs, "pow": np.power, "sqrt": np.sqrt, "cbrt": np.cbrt,
@@ -34,6 +39,10 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "sigmoid": lambda u: 1 / (1 + np.exp(-u)),
     "softplus": lambda u: np.logaddexp(0.0, u),
     "relu": lambda u: np.maximum(u, 0.0),
+    "less": _as_number(np.less), "less_equal": _as_number(np.less_equal),
+    "equal": _as_number(np.equal), "and": _as_number(np.logical_and),
+    "or": _as_number(np.logical_or), "not": _as_number(np.logical_not),
+    "where": lambda condition, a, b: np.asarray(np.where(condition, a, b))[()],
     "kink_inverse": _zero_at_zero(np.reciprocal),
     "kink_pow": _zero_at_zero(np.power),
     "kink_ln": _zero_at_zero(np.log),
@@ -98,7 +107,10 @@ class Graph:
         return [label for label in labels if isinstance(label, str)]
 
     def bound(self, output: Node, limit: float) -> float:
-        """A crude ceiling on the size of a node while the symbols stay within `limit`. Infinity if unsure."""
+        """A crude ceiling on the size of a node while the symbols stay within `limit`.
+
+        Infinity if unsure.
+        """
         sizes: dict[Node, float] = {}
         for node in self.needed_for([output]):
             operation, inputs, label = self.entries[node]

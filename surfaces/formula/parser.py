@@ -19,10 +19,14 @@ _MAX_SERIES_TERMS = 4
 
 
 class Parser(Cursor):
-    def __init__(self, typed: str, tokens: list[Token], terms: Terms, known: Mapping[str, Term]) -> None:
+    def __init__(
+        self, typed: str, tokens: list[Token], terms: Terms, known: Mapping[str, Term]
+    ) -> None:
         super().__init__(typed, tokens)
         self.terms = terms
-        self.known = dict(known)  # names that stand for something else: definitions, constants, an index
+        self.known = dict(
+            known
+        )  # names that stand for something else: definitions, constants, an index
         self.mentions: dict[str, Token] = {}
         self._in_bars = False
         self._in_series = False
@@ -80,7 +84,9 @@ class Parser(Cursor):
         token = self.take()
         if token.kind == "number":
             if math.isinf(float(token.text)):
-                raise FormulaError(N_("The number {text} is too large."), token.start, text=token.text)
+                raise FormulaError(
+                    N_("The number {text} is too large."), token.start, text=token.text
+                )
             return self.terms.number(float(token.text))
         if token.kind == "name":
             return self._name(token)
@@ -121,7 +127,10 @@ class Parser(Cursor):
             self.split_digit()
             if at.kind == "name" and at.text not in self.known:
                 return self.take().text
-            if self.ahead(3) == ["{", "name", "}"] and self.tokens[self.index + 1].text not in self.known:
+            if (
+                self.ahead(3) == ["{", "name", "}"]
+                and self.tokens[self.index + 1].text not in self.known
+            ):
                 self.index += 3
                 return self.tokens[self.index - 2].text
             with self.nested():
@@ -129,11 +138,16 @@ class Parser(Cursor):
         if name in self.known:
             return None
         for form in (["[", "number", "]"], ["(", "number", ")"]):
-            if self.ahead(len(form)) == form and self.tokens[self.index + len(form) - 2].text.isdecimal():
+            if (
+                self.ahead(len(form)) == form
+                and self.tokens[self.index + len(form) - 2].text.isdecimal()
+            ):
                 self.index += len(form)
                 return int(self.tokens[self.index - 2].text)
         if self.ahead(4) == ["[", "-", "number", "]"]:
-            raise FormulaError(N_("An index must be a small whole number, 0 or more."), self.next.start)
+            raise FormulaError(
+                N_("An index must be a small whole number, 0 or more."), self.next.start
+            )
         return None
 
     def _whole_number(self, term: Term, at: Token) -> int:
@@ -150,7 +164,11 @@ class Parser(Cursor):
             exponent = self.terms.negate(self.atom()) if is_negated else self.atom()
             if self.terms.graph.constant(exponent.node) == -1:
                 raise ambiguous(function.start, f"arc{function.text}(…)", f"1/{function.text}(…)")
-        arguments = self._arguments(function) if self.next.kind in ("(", "[", "{") else [self._bare_argument(function)]
+        arguments = (
+            self._arguments(function)
+            if self.next.kind in ("(", "[", "{")
+            else [self._bare_argument(function)]
+        )
         result = self._call(function, [*arguments, base] if base else arguments)
         return self.terms.power(result, exponent) if exponent else result
 
@@ -171,9 +189,13 @@ class Parser(Cursor):
         """The `2πx` of `cos 2πx`. It ends at an operator or at the next function."""
         first = self.next
         argument = self.factor()
-        while self.next.kind in ("name", "frac") or (self.next.kind == "(" and self._is_constant(argument)):
+        while self.next.kind in ("name", "frac") or (
+            self.next.kind == "(" and self._is_constant(argument)
+        ):
             argument = self.terms.multiply(argument, self.factor())
-        is_open_ended = self.next.kind in ("/", "(") or (self.next.kind == "*" and self._is_constant(argument))
+        is_open_ended = self.next.kind in ("/", "(") or (
+            self.next.kind == "*" and self._is_constant(argument)
+        )
         if is_open_ended:
             name, inside = self.typed[function.start : first.start].strip(), self.since(first)
             place = self.next
@@ -187,7 +209,9 @@ class Parser(Cursor):
         fewest, most = FUNCTIONS[function.text]
         if not fewest <= len(arguments) <= most:
             message = N_("{name} takes {wanted} argument(s), and has {count} here.")
-            raise FormulaError(message, function.start, name=function.text, wanted=fewest, count=len(arguments))
+            raise FormulaError(
+                message, function.start, name=function.text, wanted=fewest, count=len(arguments)
+            )
         return self.terms.call(function.text, arguments)
 
     def _latex_argument(self) -> Term:
@@ -201,7 +225,12 @@ class Parser(Cursor):
             return self.terms.call("cbrt", [inside]) if is_cube else self.terms.root(degree, inside)
         first = self.next
         inside = self.atom()
-        if sign.kind != "root" and first.kind not in BRACKETS and self.next.kind == "name" and self.touching:
+        if (
+            sign.kind != "root"
+            and first.kind not in BRACKETS
+            and self.next.kind == "name"
+            and self.touching
+        ):
             near, far = self.since(first), self._next_factor_text()
             raise ambiguous(sign.start, f"{sign.text}({near}{far})", f"{sign.text}({near}){far}")
         return self.terms.call("cbrt" if sign.kind == "∛" else "sqrt", [inside])
@@ -209,8 +238,11 @@ class Parser(Cursor):
     def _series(self, sign: Token) -> Term:
         r"""`\sum_{i=1}^{n}` and `\prod`, written out: the body is read once for each index."""
         if self._in_series or self.ahead(4) != ["_", "{", "name", "="]:
-            raise FormulaError(N_("Write a sum as {example}, and not inside another."), sign.start,
-                               example=r"\sum_{i=1}^{n}")  # fmt: skip
+            raise FormulaError(
+                N_("Write a sum as {example}, and not inside another."),
+                sign.start,
+                example=r"\sum_{i=1}^{n}",
+            )
         index = self.tokens[self.index + 2].text
         self.index += 4
         self._in_series = True
@@ -219,7 +251,9 @@ class Parser(Cursor):
         self.expect("^")
         last = self._whole_number(self._latex_argument(), sign)
         if not 0 <= last - first < _MAX_SERIES_TERMS:
-            raise FormulaError(N_("A sum may have 1 to {limit} terms."), sign.start, limit=_MAX_SERIES_TERMS)
+            raise FormulaError(
+                N_("A sum may have 1 to {limit} terms."), sign.start, limit=_MAX_SERIES_TERMS
+            )
         body, outer, parts = self.index, dict(self.known), []
         for value in range(first, last + 1):
             self.index, self.known[index] = body, self.terms.number(float(value))
@@ -256,7 +290,10 @@ class Parser(Cursor):
         left, near = self.typed[first.start : caret.start], self.since(above)
         if self.last.kind == "number" and near in ("1", "-1") and self.ahead(2) == ["/", "number"]:
             far = f"/{self.tokens[self.index + 1].text}"
-        elif not (self.touching and self._factor_follows()) or self.last.kind in (*BRACKETS.values(), "|"):
+        elif not (self.touching and self._factor_follows()) or self.last.kind in (
+            *BRACKETS.values(),
+            "|",
+        ):
             return
         elif self._is_constant(base) if self.last.kind == "number" else self.next.kind == "name":
             if left.strip() in ("pi", "π", r"\pi") or self.typed[self.next.start] == "\\":

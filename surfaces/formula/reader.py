@@ -28,7 +28,11 @@ class Formula:
     output: Node
 
     def loss(self, dials: Mapping[str, float] | None = None) -> FormulaLoss:
-        return FormulaLoss(self.graph, self.output, self.variables, {**self.dials, **(dials or {})})
+        graph, output = self.graph.with_values(self.output, {**self.dials, **(dials or {})})
+        loss = FormulaLoss(graph, output, self.variables)
+        loss.names = tuple(map(plain_name, self.variables))
+        loss.latex = self.latex
+        return loss
 
 
 def plain_name(name: str) -> str:
@@ -41,8 +45,12 @@ def read_formula(typed: str) -> Formula:
     tokens = tokenize(typed)
     parts, terms = outline(tokens), Terms()
     known = {name: terms.named_constant(name) for name in ("e", "π") if name not in parts.declared}
-    if any(token.kind in ("∑", "∏") for token in tokens):  # the number of variables, in a test function
-        known |= {name: terms.number(2.0) for name in ("n", "d", "N", "D") if name not in parts.declared}
+    if any(
+        token.kind in ("∑", "∏") for token in tokens
+    ):  # the number of variables, in a test function
+        known |= {
+            name: terms.number(2.0) for name in ("n", "d", "N", "D") if name not in parts.declared
+        }
     mentions: dict[str, Token] = {}
 
     def parse(words: list[Token]) -> Term:
@@ -56,7 +64,9 @@ def read_formula(typed: str) -> Formula:
         term = parse(words)
         value = terms.graph.constant(term.node)
         if name in parts.variables or (value is None and name in mentions):
-            raise FormulaError(N_("“{text}” is used before it is defined."), words[0].start, text=name)
+            raise FormulaError(
+                N_("“{text}” is used before it is defined."), words[0].start, text=name
+            )
         if value is not None and math.isfinite(value) and not (name in ("n", "d") and value == 2):
             values[name] = value
         else:
@@ -65,17 +75,25 @@ def read_formula(typed: str) -> Formula:
     loss = parse(parts.loss)
 
     names = terms.graph.symbols_in(loss.node)
-    _refuse_lost_powers(typed, {name: mentions[name] for name in names if name not in parts.declared}, names)
-    variables = _variables([name for name in names if name not in values or name in ("x", "y")], parts, mentions)
+    _refuse_lost_powers(
+        typed, {name: mentions[name] for name in names if name not in parts.declared}, names
+    )
+    variables = _variables(
+        [name for name in names if name not in values or name in ("x", "y")], parts, mentions
+    )
     dials = {name: values.get(name, 1.0) for name in names if name not in variables}
     if "z" in dials and "z" not in parts.declared:
         raise third_variable("z", mentions["z"].start)
     if len(dials) > MAX_DIALS:
-        raise FormulaError(N_("The formula has more than {limit} dials, which is the limit."), limit=MAX_DIALS)
+        raise FormulaError(
+            N_("The formula has more than {limit} dials, which is the limit."), limit=MAX_DIALS
+        )
     if reserved := {"name", "formula"} & set(dials):
         raise FormulaError(N_("A dial cannot be called “{text}”."), text=reserved.pop())
     header = f"f({', '.join(map(name_latex, variables))})"
-    return Formula(variables, dials, f"{header} = {loss.latex}{''.join(asides)}", terms.graph, loss.node)
+    return Formula(
+        variables, dials, f"{header} = {loss.latex}{''.join(asides)}", terms.graph, loss.node
+    )
 
 
 def _numbered(names: list[str]) -> dict[str, list[str]]:
@@ -84,11 +102,16 @@ def _numbered(names: list[str]) -> dict[str, list[str]]:
     for name in names:
         if match := re.fullmatch(r"(.+)_\d+", name):
             families.setdefault(match[1], []).append(name)
-    return {stem: sorted(family, key=lambda name: (len(name), name)) for stem, family in families.items()}
+    return {
+        stem: sorted(family, key=lambda name: (len(name), name))
+        for stem, family in families.items()
+    }
 
 
 def _refuse_lost_powers(typed: str, mentions: Mapping[str, Token], names: list[str]) -> None:
-    """`x2` without an `x1` is more likely x² that lost its superscript, and a lone `x(2)` may be 2x."""
+    """`x2` without an `x1` is more likely x² that lost its superscript, and a lone `x(2)` may be
+    2x.
+    """
     for stem, family in _numbered(names).items():
         for name in family:
             token, number = mentions.get(name), int(name.rpartition("_")[2])
@@ -98,13 +121,22 @@ def _refuse_lost_powers(typed: str, mentions: Mapping[str, Token], names: list[s
             is_alone = int(family[0].rpartition("_")[2]) > 1
             if written[-1] in ")）" and (is_alone or stem in names):
                 raise ambiguous(token.start, f"{stem}*{number}", f"{stem}_{number}")
-            if written.isalnum() and written[-1].isdecimal() and number > 1 and (is_alone or stem in names):
+            if (
+                written.isalnum()
+                and written[-1].isdecimal()
+                and number > 1
+                and (is_alone or stem in names)
+            ):
                 raise ambiguous(token.start, f"{stem}^{number}", f"{stem}_{number}")
 
 
 def _variables(names: list[str], parts: Outline, mentions: Mapping[str, Token]) -> tuple[str, ...]:
     families = _numbered(names)
-    if len(parts.variables) == 1 and parts.variables[0] not in names and parts.variables[0].lower() in families:
+    if (
+        len(parts.variables) == 1
+        and parts.variables[0] not in names
+        and parts.variables[0].lower() in families
+    ):
         chosen = families[parts.variables[0].lower()]  # f(w) = w[0]² + w[1]²
     elif parts.variables:
         chosen = parts.variables
@@ -120,6 +152,9 @@ def _variables(names: list[str], parts: Outline, mentions: Mapping[str, Token]) 
     if len(chosen) > 2:
         raise third_variable(plain_name(chosen[2]), mentions[chosen[2]].start)
     if not chosen:
-        message = N_("Which of {names} are the variables? Say so in a header, such as f({first}, {second}) = …")
+        message = N_(
+            "Which of {names} are the variables? Say so in a header, such as f({first}, {second}) "
+            "= …"
+        )
         raise FormulaError(message, names=", ".join(names), first=names[0], second=names[1])
     return tuple(chosen)

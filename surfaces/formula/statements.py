@@ -32,14 +32,19 @@ def outline(tokens: Tokens) -> Outline:
             continue
         if header := next((token for token in statement if token.kind == "header"), None):
             _read_code_header(header, found)
-            before, rest = statement[: statement.index(header)], statement[statement.index(header) + 1 :]
+            before, rest = (
+                statement[: statement.index(header)],
+                statement[statement.index(header) + 1 :],
+            )
             if before and [token.kind for token in before] != ["word", "="]:
                 raise _equation(header)
             losses += [rest[rest[0].text == "return" :]] if rest else []
             continue
         *targets, value = _split(statement, "=")
         if not value:
-            raise FormulaError(N_("Nothing follows “{text}”."), statement[-1].start, text=statement[-1].text)
+            raise FormulaError(
+                N_("Nothing follows “{text}”."), statement[-1].start, text=statement[-1].text
+            )
         signatures = [target for target in targets if _read_signature(target, found)]
         named = [target for target in targets if target and target not in signatures]
         if not all(declared_name(name) for target in named for name in _split(target, ",")):
@@ -66,13 +71,23 @@ def _statements(tokens: Tokens) -> list[Tokens]:
     for index, token in enumerate(tokens):
         depth += (token.kind in BRACKETS) - (token.kind in BRACKETS.values())
         current = statements[-1]
-        ahead = [each.kind for each in tokens[index + 1 : index + 12] if each.kind != "\n"] + ["", ""]
+        ahead = [each.kind for each in tokens[index + 1 : index + 12] if each.kind != "\n"] + [
+            "",
+            "",
+        ]
         if token.kind == "\n":
-            goes_on = current and (current[-1].kind in _OPERATORS or ahead[0] in (*_OPERATORS, *BRACKETS))
+            goes_on = current and (
+                current[-1].kind in _OPERATORS or ahead[0] in (*_OPERATORS, *BRACKETS)
+            )
             if not depth and not goes_on:
                 statements.append([])
-        elif (not depth and (token.kind == ";" or token.text.lower() in ("where", "with", "and"))) or (
-            not depth and token.kind == "," and ahead[:2] == ["word", "="] and not declared_name(current)
+        elif (
+            not depth and (token.kind == ";" or token.text.lower() in ("where", "with", "and"))
+        ) or (
+            not depth
+            and token.kind == ","
+            and ahead[:2] == ["word", "="]
+            and not declared_name(current)
         ):
             statements.append([])
         else:
@@ -131,7 +146,9 @@ def _tokens_within(header: Token, text: str) -> Tokens:
         tokens = tokenize(text)
     except FormulaError as error:
         raise FormulaError(error.message, header.start, **error.arguments) from None
-    return [token._replace(start=header.start, end=header.end) for token in tokens if token.kind != "\n"]
+    return [
+        token._replace(start=header.start, end=header.end) for token in tokens if token.kind != "\n"
+    ]
 
 
 def _declare(variables: list[str], dials: list[str], at: Token, found: Outline) -> None:
@@ -162,9 +179,13 @@ def _has_word(tokens: Tokens) -> bool:
 
 
 def _equation(at: Token) -> FormulaError:
-    message = N_("An equation is not a loss. Give one expression to minimise, such as (left − right)^2.")
+    message = N_(
+        "An equation is not a loss. Give one expression to minimise, such as (left − right)^2."
+    )
     return FormulaError(message, at.start)
 
 
 def third_variable(name: str, place: int | None) -> FormulaError:
-    return FormulaError(N_("“{text}” would be a third variable, and a surface has two."), place, text=name)
+    return FormulaError(
+        N_("“{text}” would be a third variable, and a surface has two."), place, text=name
+    )

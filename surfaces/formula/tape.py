@@ -1,12 +1,13 @@
 """Evaluates a graph in float64, for one point or a batch. No text is ever executed."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from ..base import Array
+from ..problem import Problem
 from .calculus import differentiate
 from .graph import Graph, Node
 
@@ -23,7 +24,7 @@ class Tape:
         slot_of = {graph.symbol(name): index for index, name in enumerate(variables)}
         self._dimension = len(variables)
         self._slots: list[Any] = [None] * len(variables)
-        self._instructions: list[tuple[Callable[..., Any], int, int | None, int]] = []
+        self._instructions: list[tuple[Callable[..., Any], int, int | None, int | None, int]] = []
         for node in nodes:
             if (value := graph.constant(node)) is not None:
                 slot_of[node] = len(self._slots)
@@ -33,13 +34,18 @@ class Tape:
             inputs = graph.entries[node].inputs
             if not inputs:
                 continue
-            free += [slot_of[each] for each in set(inputs) if last_use[each] == node and each not in outputs]
+            free += [
+                slot_of[each]
+                for each in set(inputs)
+                if last_use[each] == node and each not in outputs
+            ]
             if not free:
                 free.append(len(self._slots))
                 self._slots.append(None)
             slot_of[node] = free.pop()
-            second = slot_of[inputs[1]] if len(inputs) == 2 else None
-            self._instructions.append((graph.function(node), slot_of[inputs[0]], second, slot_of[node]))
+            first, second, third = [*(slot_of[each] for each in inputs), None, None][:3]
+            assert first is not None
+            self._instructions.append((graph.function(node), first, second, third, slot_of[node]))
         self._rows = (len(outputs),)
         self._outputs = list(enumerate(slot_of[node] for node in outputs))
 
@@ -49,28 +55,41 @@ class Tape:
         slots[0] = p[0]
         if self._dimension == 2:
             slots[1] = p[1]
-        for operation, first, second, target in self._instructions:
-            slots[target] = operation(slots[first]) if second is None else operation(slots[first], slots[second])
+        for operation, first, second, third, target in self._instructions:
+            if second is None:
+                slots[target] = operation(slots[first])
+            elif third is None:
+                slots[target] = operation(slots[first], slots[second])
+            else:
+                slots[target] = operation(slots[first], slots[second], slots[third])
         result = np.empty(self._rows + p.shape[1:])
         for row, slot in self._outputs:
             result[row] = slots[slot]
         return result
 
 
-class FormulaLoss:
+class FormulaLoss(Problem):
     """A formula with its dials set: its value, and its exact gradient and Hessian."""
 
-    def __init__(self, graph: Graph, output: Node, variables: Sequence[str], dials: Mapping[str, float]) -> None:
-        graph, output = graph.with_values(output, dials)
+    has_hessian = True
+
+    def __init__(self, graph: Graph, output: Node, variables: Sequence[str]) -> None:
+        self.dimension = len(variables)
         gradient = [differentiate(graph, [output], name)[0] for name in variables]
         second = [differentiate(graph, gradient, name) for name in variables]
-        self.dimension = len(variables)
         axes = range(self.dimension)
-        hessian = [second[max(i, j)][min(i, j)] for i in axes for j in axes]  # symmetric to the last bit
+        # Symmetric to the last bit.
+        hessian = [second[max(i, j)][min(i, j)] for i in axes for j in axes]
         self._value = Tape(graph, [output], variables)
+        self._gradient = Tape(graph, gradient, variables)
         self._hessian = Tape(graph, hessian, variables)
-        self.grad = Tape(graph, gradient, variables).run
-        self.is_finite_within = cache(lambda limit: graph.bound(output, limit) < np.inf)
+        self._bound = cache(lambda limit: graph.bound(output, limit))
+
+    def grad(self, p: Array) -> Array:
+        return self._gradient.run(p)
+
+    def is_finite_within(self, limit: float) -> bool:
+        return self._bound(limit) < np.inf
 
     def value(self, p: Array) -> Array:
         value: Array = self._value.run(p)[0]

@@ -19,14 +19,41 @@ GREEK = dict(zip(
 ))  # fmt: skip
 _GREEK_LATEX = {letter: f"\\{name} " for name, letter in GREEK.items()}
 
-_PLAIN = ["sin", "cos", "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan", "asinh", "acosh", "atanh"]
+_PLAIN = [
+    "sin",
+    "cos",
+    "tan",
+    "sinh",
+    "cosh",
+    "tanh",
+    "asin",
+    "acos",
+    "atan",
+    "asinh",
+    "acosh",
+    "atanh",
+]
 _PLAIN += ["exp", "expm1", "ln", "log1p", "sqrt", "cbrt", "abs", "sign", "floor", "ceil"]
 _PLAIN += ["sigmoid", "softplus", "relu"]
-_INVERSES = {"sec": "cos", "csc": "sin", "cot": "tan", "sech": "cosh", "csch": "sinh", "coth": "tanh"}
+_INVERSES = {
+    "sec": "cos",
+    "csc": "sin",
+    "cot": "tan",
+    "sech": "cosh",
+    "csch": "sinh",
+    "coth": "tanh",
+}
 
 # The fewest and the most arguments of each function.
 FUNCTIONS = dict.fromkeys([*_PLAIN, *_INVERSES, "log2", "log10", "square"], (1, 1))
-FUNCTIONS |= {"log": (1, 2), "pow": (2, 2), "atan2": (2, 2), "hypot": (2, 2), "max": (2, 99), "min": (2, 99)}
+FUNCTIONS |= {
+    "log": (1, 2),
+    "pow": (2, 2),
+    "atan2": (2, 2),
+    "hypot": (2, 2),
+    "max": (2, 99),
+    "min": (2, 99),
+}
 SPELLINGS = {name: name for name in FUNCTIONS}
 SPELLINGS |= {prefix + name[1:]: name for name in _PLAIN[6:12] for prefix in ("arc", "ar")}
 SPELLINGS |= {"arctan2": "atan2", "fabs": "abs", "absolute": "abs", "sgn": "sign", "power": "pow"}
@@ -67,7 +94,9 @@ class Terms:
     def number(self, value: float) -> Term:
         digits, _, exponent = repr(value).removesuffix(".0").partition("e")
         if exponent:
-            return Term(self.graph.number(value), rf"{digits}\cdot 10^{{{int(exponent)}}}", Binding.PRODUCT)
+            return Term(
+                self.graph.number(value), rf"{digits}\cdot 10^{{{int(exponent)}}}", Binding.PRODUCT
+            )
         return Term(self.graph.number(value), digits)
 
     def named_constant(self, name: str) -> Term:
@@ -86,13 +115,21 @@ class Terms:
 
     def multiply(self, a: Term, b: Term) -> Term:
         right = b.inside(Binding.PRODUCT)
-        left = a.latex if a.binding == Binding.SUM and self._is_negation(a) else a.inside(Binding.PRODUCT)
+        left = (
+            a.latex
+            if a.binding == Binding.SUM and self._is_negation(a)
+            else a.inside(Binding.PRODUCT)
+        )
         dot = r" \cdot " if re.match(r"\d|\\frac", right) else r"\,"
         binding = Binding.SUM if left.startswith("-") else Binding.PRODUCT
         return Term(self.graph.apply("mul", a.node, b.node), left + dot + right, binding)
 
     def divide(self, a: Term, b: Term) -> Term:
-        return Term(self.graph.apply("div", a.node, b.node), rf"\frac{{{a.latex}}}{{{b.latex}}}", Binding.POWER)
+        return Term(
+            self.graph.apply("div", a.node, b.node),
+            rf"\frac{{{a.latex}}}{{{b.latex}}}",
+            Binding.POWER,
+        )
 
     def power(self, a: Term, b: Term) -> Term:
         is_e = self.graph.constant(a.node) == math.e
@@ -134,5 +171,7 @@ class Terms:
 
     @staticmethod
     def _is_negation(a: Term) -> bool:
-        """Whether a term of the loosest binding is `-u`, which needs no brackets in front of a factor."""
+        """Whether a term of the loosest binding is `-u`, which needs no brackets in front of a
+        factor.
+        """
         return re.fullmatch(r"-[^+-]*", a.latex) is not None

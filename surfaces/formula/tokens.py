@@ -8,7 +8,14 @@ from ..base import N_, FormulaError
 from .terms import GREEK, SPELLINGS
 
 MAX_LENGTH = 2000
-BRACKETS = {"(": ")", "[": "]", "{": "}", "⟦": "⟧", "⌊": "⌋", "⌈": "⌉"}  # ⟦ ⟧ stand for \left| \right|
+BRACKETS = {
+    "(": ")",
+    "[": "]",
+    "{": "}",
+    "⟦": "⟧",
+    "⌊": "⌋",
+    "⌈": "⌉",
+}  # ⟦ ⟧ stand for \left| \right|
 
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱˣʸ"
 _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉ᵢ"
@@ -17,7 +24,9 @@ _LOOKALIKES = {
     "[": "【〔", "]": "】〕", ".": "。", ",": "、", "\n": "\r\u2028\u2029",
     " ": "\u200b\u200c\u200d\u2060\u2061\u2062\ufeff",
 }  # fmt: skip
-_PLAIN_OF = {character: plain for plain, characters in _LOOKALIKES.items() for character in characters}
+_PLAIN_OF = {
+    character: plain for plain, characters in _LOOKALIKES.items() for character in characters
+}
 _COMMANDS = {
     "cdot": "*", "times": "*", "ast": "*", "div": "/", "{": "(", "}": ")", "lbrace": "(", "rbrace": ")",
     "lbrack": "[", "rbrack": "]", "langle": "(", "rangle": ")", "vert": "|", "mid": "|", "lvert": "⟦", "rvert": "⟧",
@@ -65,7 +74,9 @@ def tokenize(typed: str) -> list[Token]:
         match = _TOKEN.match(text, position)
         if match is None:
             place = places[position]
-            raise FormulaError(N_("“{text}” is not mathematics that can be read here."), place, text=typed[place])
+            raise FormulaError(
+                N_("“{text}” is not mathematics that can be read here."), place, text=typed[place]
+            )
         kind, found = match.lastgroup or "", match[0]
         start, end, position = places[match.start()], places[match.end() - 1] + 1, match.end()
         if kind == "header":
@@ -91,7 +102,11 @@ def _plain(typed: str) -> tuple[str, list[int]]:
         # NFKC alone would turn x² into x2, and ½x into 1/2x.
         for family, opening in ((_SUPERSCRIPTS, "^{"), (_SUBSCRIPTS, "_{")):
             if character in family:
-                plain = (opening if before not in family else "") + plain + ("}" if after not in family else "")
+                plain = (
+                    (opening if before not in family else "")
+                    + plain
+                    + ("}" if after not in family else "")
+                )
         if unicodedata.decomposition(character).startswith("<fraction>"):
             if before.isdecimal():
                 raise FormulaError(N_("Write a mixed number as a decimal, such as 2.5."), place)
@@ -111,7 +126,9 @@ def _command(name: str, place: int) -> tuple[str, str]:
         return "word", name
     if name == "ell":
         return "word", "l"
-    raise FormulaError(N_("“{text}” is not mathematics that can be read here."), place, text=f"\\{name}")
+    raise FormulaError(
+        N_("“{text}” is not mathematics that can be read here."), place, text=f"\\{name}"
+    )
 
 
 def _without_styles(tokens: list[Token]) -> list[Token]:
@@ -123,9 +140,12 @@ def _without_styles(tokens: list[Token]) -> list[Token]:
             continue
         dropped.add(index)
         if token.text.endswith("style"):
-            # Wikipedia wraps each line so. Deeper in, the braces may belong to a fraction or a power.
+            # Wikipedia wraps each line so. Deeper in, the braces may belong to a fraction or a
+            # power.
             brace = index - 1
-            is_wrapper = brace == 0 or brace - 1 in dropped or (brace > 0 and tokens[brace - 1].kind == "\n")
+            is_wrapper = (
+                brace == 0 or brace - 1 in dropped or (brace > 0 and tokens[brace - 1].kind == "\n")
+            )
         else:
             brace = index + 1
             is_wrapper = partner.get(brace) == brace + 2 or token.text == r"\text"
@@ -145,7 +165,9 @@ def partners(tokens: list[Token]) -> dict[int, int]:
             still_open.append(index)
         elif token.kind in BRACKETS.values():
             if not still_open:
-                raise FormulaError(N_("The bracket “{text}” closes nothing."), token.start, text=token.text)
+                raise FormulaError(
+                    N_("The bracket “{text}” closes nothing."), token.start, text=token.text
+                )
             opening = tokens[still_open[-1]]
             if BRACKETS[opening.kind] != token.kind:
                 message = N_("The bracket “{opening}” is not closed: “{text}” does not match it.")
@@ -153,5 +175,7 @@ def partners(tokens: list[Token]) -> dict[int, int]:
             pairs[still_open.pop()] = index
     if still_open:
         opening = tokens[still_open[-1]]
-        raise FormulaError(N_("The bracket “{text}” is not closed."), opening.start, text=opening.text)
+        raise FormulaError(
+            N_("The bracket “{text}” is not closed."), opening.start, text=opening.text
+        )
     return pairs

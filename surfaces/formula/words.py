@@ -10,7 +10,9 @@ from .tokens import Token
 
 _LETTER_WORDS = GREEK | {"pi": "π"}
 _KNOWN = "|".join(sorted([*SPELLINGS, *_LETTER_WORDS], key=len, reverse=True))
-_PIECE = re.compile(rf"(?P<stem>{_KNOWN}|[^\W\d_])(?:_?(?P<index>\d+)|_(?P<letter>[a-z]))?", re.IGNORECASE)
+_PIECE = re.compile(
+    rf"(?P<stem>{_KNOWN}|[^\W\d_])(?:_?(?P<index>\d+)|_(?P<letter>[a-z]))?", re.IGNORECASE
+)
 _PIECES_OF_A_PRODUCT = re.compile(rf"{_KNOWN}|^..$", re.IGNORECASE)
 
 
@@ -41,7 +43,9 @@ def resolve(tokens: list[Token], declared: Sequence[str]) -> list[Token]:
     for index, token in enumerate(tokens):
         ahead = [each.kind for each in tokens[index + 1 : index + 4]] or [""]
         is_vector = (
-            ahead == ["[", "number", "]"] and token.text.isalpha() and not _PIECES_OF_A_PRODUCT.search(token.text)
+            ahead == ["[", "number", "]"]
+            and token.text.isalpha()
+            and not _PIECES_OF_A_PRODUCT.search(token.text)
         )
         if token.kind != "word":
             resolved.append(token)
@@ -75,7 +79,11 @@ def _meaning(word: Token, following: str, declared: Sequence[str]) -> list[Token
 
 def _among(name: str, declared: Sequence[str]) -> str:
     """The declared spelling of a name. Letter case counts only where both cases are declared."""
-    return name if name in declared else next((each for each in declared if each.lower() == name.lower()), "")
+    return (
+        name
+        if name in declared
+        else next((each for each in declared if each.lower() == name.lower()), "")
+    )
 
 
 def _pieces(word: Token, declared: Sequence[str]) -> list[Token]:
@@ -120,7 +128,9 @@ def _is_product(pieces: list[Token], following: str, declared: Sequence[str]) ->
     strangers = [index for index, piece in enumerate(pieces) if not is_familiar(piece)]
     if following in ("(", "[", "{"):
         return not strangers
-    after_function = "function" in kinds and any(index > kinds.index("function") for index in strangers)
+    after_function = "function" in kinds and any(
+        index > kinds.index("function") for index in strangers
+    )
     return len(strangers) <= 2 and not after_function
 
 
@@ -129,12 +139,17 @@ def _unknown(word: Token, following: str) -> FormulaError:
     if word.text.lower().startswith("sin") and word.text.lower()[3:] in ("e", "us"):
         close = ["sin"]
     if close:
-        message = N_("“{text}” is not a known function. Did you mean {guess}? For a product, write * between letters.")
+        message = N_(
+            "“{text}” is not a known function. Did you mean {guess}? For a product, write * "
+            "between letters."
+        )
         return FormulaError(message, word.start, text=word.text, guess=close[0])
     if following == "(":
         message = N_("“{text}” is not a known function. For a product, write * between letters.")
     else:
-        message = N_("“{text}” is not a known word. Name it in a header, or write * between letters.")
+        message = N_(
+            "“{text}” is not a known word. Name it in a header, or write * between letters."
+        )
     return FormulaError(message, word.start, text=word.text)
 
 

@@ -29,7 +29,11 @@ def visitor(browser, address):
         tracebacks = app.page.locator("[data-testid=stException], .katex-error").count()
         app.context.close()
         assert not app.errors and not tracebacks
-        assert not [url for url in app.requests if not url.startswith(("http://127.0.0.1:", "blob:", "data:", "file:"))]
+        assert not [
+            url
+            for url in app.requests
+            if not url.startswith(("http://127.0.0.1:", "blob:", "data:", "file:"))
+        ]
 
 
 @pytest.fixture

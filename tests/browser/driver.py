@@ -12,7 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-from downslope.races import load
+from downslope.api import load
 from downslope.scene import from_link, to_link
 
 ROOT = Path(__file__).parents[2]
@@ -22,8 +22,9 @@ IS_SETTLED = f"""() => {{
     const outbox = document.querySelector("[data-test-script-state=notRunning]")?.outbox;
     const player = {PLAYER}?.player;
     const forms = [...document.querySelectorAll(".ds-form")];
-    const isDrawn = player?.show.applied === outbox?.last && player?.stage.trails?.show === player?.show;
-    return outbox?.isIdle && (!player || isDrawn) && forms.every((form) => form.dataset.applied == outbox.last);
+    const isDrawn = player?.show.applied === outbox?.last && player?.stage.show === player?.show;
+    const areShown = forms.every((form) => form.dataset.applied == outbox?.last);
+    return outbox?.isIdle && (!player || isDrawn) && areShown;
 }}"""
 PATIENCE = float(os.environ.get("TEST_PATIENCE", 30))  # seconds
 expect.set_options(timeout=1000 * PATIENCE)
@@ -52,7 +53,12 @@ def serving(command=STREAMLIT, port=None, base="", cwd=None):
 
 def answers(address):
     try:
-        return urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address, timeout=2).status == 200
+        return (
+            urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            .open(address, timeout=2)
+            .status
+            == 200
+        )
     except OSError:
         return False
 
@@ -78,7 +84,9 @@ class App:
     """One visitor."""
 
     def __init__(self, browser, address, **options):
-        self.context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, "locale": "en-US", **options})
+        self.context = browser.new_context(
+            **{"viewport": {"width": 1366, "height": 768}, "locale": "en-US", **options}
+        )
         self.page, self.address = self.context.new_page(), address
         self.page.set_default_timeout(1000 * PATIENCE)
         self.player = self.page.get_by_test_id("player")
@@ -108,7 +116,9 @@ class App:
         return self.page.evaluate(f"(({{player}}) => {expression})({PLAYER})")
 
     def until(self, condition):
-        wait_until(condition, "the page", lambda seconds: self.page.wait_for_timeout(1000 * seconds))
+        wait_until(
+            condition, "the page", lambda seconds: self.page.wait_for_timeout(1000 * seconds)
+        )
 
     def settle(self):
         """Until Python has applied every edit, and the player has drawn the result."""
@@ -137,7 +147,9 @@ class App:
 
     def spot(self, across, down):
         """A point of the picture, by shares of the plotted area."""
-        box = self.page.locator(".ds-stage .nsewdrag, .ds-stage .gl-container canvas").first.bounding_box()
+        box = self.page.locator(
+            ".ds-stage .nsewdrag, .ds-stage .gl-container canvas"
+        ).first.bounding_box()
         return box["x"] + across * box["width"], box["y"] + down * box["height"]
 
     def drag(self, start, end, steps=8):

@@ -22,7 +22,9 @@ class Line:
         with suppress(OSError):
             from_server, to_server = await asyncio.open_connection("127.0.0.1", self.port)
             self.writers |= {to_browser, to_server}
-            await asyncio.gather(self.carry(from_browser, to_server), self.carry(from_server, to_browser))
+            await asyncio.gather(
+                self.carry(from_browser, to_server), self.carry(from_server, to_browser)
+            )
         to_browser.close()
 
     async def carry(self, reader, writer):
@@ -39,7 +41,9 @@ class Line:
         delivery = asyncio.create_task(deliver())
         with suppress(OSError):
             while data := await reader.read(16_384):
-                self.free_at = max(self.free_at, time.monotonic()) + 8 * len(data) / self.bits_per_second
+                self.free_at = (
+                    max(self.free_at, time.monotonic()) + 8 * len(data) / self.bits_per_second
+                )
                 under_way.put_nowait((self.free_at + self.latency / 2, data))
         under_way.put_nowait((0, b""))
         await delivery

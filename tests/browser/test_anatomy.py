@@ -25,7 +25,9 @@ def test_arrows_and_numbers_follow_the_keyboard(app):
 def test_every_reference_entry_renders_and_links_to_its_race(app):
     app.page.goto(app.address + "reference")
     for kind in [kind for family in by_family().values() for kind in family][1:]:
-        app.page.locator(".st-key-methods").get_by_role("button", name=kind.title, exact=True).click()
+        app.page.locator(".st-key-methods").get_by_role(
+            "button", name=kind.title, exact=True
+        ).click()
         expect(app.page.get_by_text(kind.idea)).to_be_visible()
         app.page.wait_for_selector("[data-test-script-state=notRunning]")
         assert app.page.locator(".katex-error, [data-testid=stException]").count() == 0

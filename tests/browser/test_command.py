@@ -1,4 +1,7 @@
-"""The `downslope` command, run in another folder. `scripts/check_wheel.py` points it at an installed wheel."""
+"""The `downslope` command, run in another folder.
+
+`scripts/check_wheel.py` points it at an installed wheel.
+"""
 
 import os
 import subprocess
@@ -14,18 +17,26 @@ COMMAND = os.environ.get("DOWNSLOPE_COMMAND", str(Path(sys.executable).with_name
 
 def test_it_runs_links_and_serves(visitor, tmp_path):
     link = subprocess.check_output([COMMAND, "link", "cliff"], cwd=tmp_path, text=True).strip()
-    assert "Stalled on the flat" in subprocess.check_output([COMMAND, "run", link], cwd=tmp_path, text=True)
+    assert "Stalled on the flat" in subprocess.check_output(
+        [COMMAND, "run", link], cwd=tmp_path, text=True
+    )
     with serving([COMMAND], cwd=tmp_path) as (address, _):
         app = visitor(address).open(path=link)
         expect(app.page.get_by_test_id("scoreboard")).to_contain_text("SGD, clipped")
-        expect(app.page.locator(".stApp")).to_have_css("color", "rgb(28, 36, 48)")  # the settings file was found
+        expect(app.page.locator(".stApp")).to_have_css(
+            "color", "rgb(28, 36, 48)"
+        )  # the settings file was found
         app.page.goto(address + "lessons?lang=zh")
         app.wait_for_player()
         expect(app.page.get_by_text("六个优化器")).to_be_visible()  # and so were the lessons
-        expect(app.page.get_by_role("link", name="竞赛", exact=True)).to_be_visible()  # and the translations
+        expect(
+            app.page.get_by_role("link", name="竞赛", exact=True)
+        ).to_be_visible()  # and the translations
 
 
 def test_the_library_does_not_import_streamlit(tmp_path):
-    code = "import sys, downslope; downslope.race('cliff').figure(); print('streamlit' in sys.modules)"
+    code = (
+        "import sys, downslope; downslope.race('cliff').figure(); print('streamlit' in sys.modules)"
+    )
     python = Path(COMMAND).with_name("python")
     assert subprocess.check_output([python, "-c", code], cwd=tmp_path, text=True).strip() == "False"

@@ -20,7 +20,9 @@ def test_the_saved_page_plays_from_disk_also_inside_a_notebook(visitor, tmp_path
     label = "</script><img src=x>"
     race = downslope.race(preset("cliff").with_runner(0, label=label))
     race.save(tmp_path / "race.html")
-    (tmp_path / "cell.html").write_text("<meta charset=utf-8>" + race._repr_html_(), encoding="utf-8")
+    (tmp_path / "cell.html").write_text(
+        "<meta charset=utf-8>" + race._repr_html_(), encoding="utf-8"
+    )
     app = visitor(tmp_path.as_uri() + "/", offline=True).open(path="race.html")
     app.until(lambda: app.step > 3)
     expect(app.page.get_by_test_id("scoreboard")).to_contain_text(label)
@@ -52,18 +54,27 @@ def test_sharing_exporting_and_embedding(app):
 @pytest.mark.skipif(not NGINX and not os.environ.get("CI"), reason="nginx is not installed")
 def test_behind_nginx_another_replica_or_a_restart_loses_nothing(visitor, tmp_path):
     front, *ports = (free_port() for _ in range(3))
-    site = (ROOT / "deploy/nginx.conf").read_text().replace("listen 80", f"listen 127.0.0.1:{front}")
-    site = site.replace(":8501;", f":{ports[0]} max_fails=0;").replace(":8502;", f":{ports[1]} max_fails=0;")
+    site = (
+        (ROOT / "deploy/nginx.conf").read_text().replace("listen 80", f"listen 127.0.0.1:{front}")
+    )
+    site = site.replace(":8501;", f":{ports[0]} max_fails=0;").replace(
+        ":8502;", f":{ports[1]} max_fails=0;"
+    )
     folders = "".join(
-        f"{kind}_temp_path {tmp_path}/{kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        f"{kind}_temp_path {tmp_path}/{kind};"
+        for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     )
     log = f"log_format who '$upstream_addr'; access_log {tmp_path}/access who;"
     (tmp_path / "nginx.conf").write_text(
         f"daemon off; master_process off; pid pid; events {{}} http {{{folders}{log}{site}}}"
     )
     with ExitStack() as stack:
-        replicas = {port: stack.enter_context(serving(port=port, base="downslope"))[1] for port in ports}
-        stack.callback(subprocess.Popen([NGINX, "-p", tmp_path, "-c", "nginx.conf", "-e", "errors"]).kill)
+        replicas = {
+            port: stack.enter_context(serving(port=port, base="downslope"))[1] for port in ports
+        }
+        stack.callback(
+            subprocess.Popen([NGINX, "-p", tmp_path, "-c", "nginx.conf", "-e", "errors"]).kill
+        )
         address = f"http://127.0.0.1:{front}/downslope/"
         wait_until(lambda: answers(address + "_stcore/health"), "nginx")
         (tmp_path / "access").write_text("")
@@ -85,5 +96,6 @@ def test_behind_nginx_another_replica_or_a_restart_loses_nothing(visitor, tmp_pa
         stack.enter_context(serving(port=sticky, base="downslope"))
         change("lr", 0.2)
         assert (
-            app.wait_for_player().js("player.show.runners[0].x[1]") == downslope.race(expected).traces[0].points[1, 0]
+            app.wait_for_player().js("player.paths[0].x[1]")
+            == downslope.race(expected).traces[0].points[1, 0]
         )

@@ -20,17 +20,19 @@ def test_a_pasted_formula_survives_a_real_press_on_a_slow_line(visitor, address)
 
 def test_a_blow_up_is_shown_and_one_click_mends_it(app):
     runners = [{"optimizer": "sgd", "lr": 0.09}]
-    app.open({"surface": {"formula": "x^2 + 10y^2"}, "start": [10, 1], "runners": runners}).panel("Surface")
+    app.open({"surface": {"formula": "x^2 + 10y^2"}, "start": [10, 1], "runners": runners}).panel(
+        "Surface"
+    )
     app.box("formula").fill("x^2 + 20y^2")
     app.press("Race on this formula")
     expect(app.page.get_by_test_id("scoreboard")).to_contain_text("Diverged")
-    assert (app.settle().scene.runners[0].lr, app.scene.start) == (0.09, (10, 1))
+    assert (app.settle().scene.runners[0].optimizer.lr, app.scene.start) == (0.09, (10, 1))
     app.press("Use a rate that works")
     expect(app.page.get_by_test_id("scoreboard")).to_contain_text("At the minimum")
     app.page.keyboard.press("Control+z")
-    assert app.settle().scene.runners[0].lr == 0.09
+    assert app.settle().scene.runners[0].optimizer.lr == 0.09
     app.page.keyboard.press("Control+Shift+z")
-    assert app.settle().scene.runners[0].lr < 0.05
+    assert app.settle().scene.runners[0].optimizer.lr < 0.05
 
 
 def test_each_page_and_the_language_last_as_long_as_the_tab(app):
@@ -81,7 +83,7 @@ def test_a_restart_under_a_base_path_loses_no_edit_and_no_click(visitor):
     with serving(port=port, base="optimizer-race"):
         expect(app.page.get_by_text("League table")).to_be_visible()
         app.until(lambda: "compare?scene" in app.page.url)
-        assert app.scene.runners[0].lr == 0.125
+        assert app.scene.runners[0].optimizer.lr == 0.125
 
 
 def test_the_link_holds_the_chart_and_the_pinned_step(app, visitor):

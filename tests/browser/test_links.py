@@ -15,7 +15,10 @@ def test_a_link_as_the_first_request_to_a_cold_server(visitor, path):
     scene = preset("cliff").but(start=(-2.5, 0.5)).with_runner(0, lr=0.3)
     with serving() as (address, _):
         app = visitor(address).open(scene, path)
-        assert app.js("[...player.show.runners[0].x]") == downslope.race(scene).traces[0].points[:, 0].tolist()
+        assert (
+            app.js("[...player.paths[0].x]")
+            == downslope.race(scene).traces[0].points[:, 0].tolist()
+        )
         assert app.scene == scene
         assert app.page.get_by_role("dialog").count() == 0
         expect(app.page.get_by_role("navigation")).to_contain_text("Reference")
@@ -60,7 +63,9 @@ def test_download_and_upload(app):
         app.page.locator("input[type=file]").set_input_files(file)
 
     upload(json.dumps({"surface": "saddle", "runners": ["sgd"], "steps": 99_999}))
-    expect(app.page.get_by_role("alert")).to_contain_text("steps: 99999 is past the limit of 20,000")
+    expect(app.page.get_by_role("alert")).to_contain_text(
+        "steps: 99999 is past the limit of 20,000"
+    )
     assert app.scene == preset("cliff")
     upload(to_json(preset("plateau")))
     app.until(lambda: app.scene == preset("plateau"))

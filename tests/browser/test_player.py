@@ -13,7 +13,13 @@ def test_it_opens_playing_and_in_view_and_obeys_the_controls(app):
     assert app.scene == preset("radford-beale")
 
     app.seek(50)
-    for key, step in [("ArrowRight", 51), ("ArrowLeft", 50), ("Shift+ArrowRight", 60), ("End", 200), ("Home", 0)]:
+    for key, step in [
+        ("ArrowRight", 51),
+        ("ArrowLeft", 50),
+        ("Shift+ArrowRight", 60),
+        ("End", 200),
+        ("Home", 0),
+    ]:
         app.page.keyboard.press(key)
         expect(app.player).to_have_attribute("data-step", str(step))
     app.page.get_by_label("Step forward").click()
@@ -36,7 +42,7 @@ def test_dragging_moves_the_start_and_keeps_the_playhead(app):
     app.until(lambda: app.scene.start[0] < -2.4)
     assert app.scene.start == pytest.approx((-2.5, -2), abs=0.03)
     app.settle()
-    assert app.js("player.show.runners[0].x[0]") == app.scene.start[0]
+    assert app.js("player.paths[0].x[0]") == app.scene.start[0]
     app.page.mouse.click(*app.spot(0.7, 0.5))
     app.until(lambda: app.scene.start == pytest.approx((2, 0), abs=0.03))
     assert app.step == 40
@@ -50,7 +56,7 @@ def test_zoom_survives_a_change_and_travels_in_the_link(app, visitor):
     zoom = [list(span) for span in app.scene.view.zoom]
     app.panel("Runners")
     app.type("runner.lr", "0.00123456789")
-    app.until(lambda: app.scene.runners[0].lr == 0.00123456789)
+    app.until(lambda: app.scene.runners[0].optimizer.lr == 0.00123456789)
     app.settle()
     ranges = "['xaxis', 'yaxis'].map((axis) => player.stage.picture.plot.layout[axis].range)"
     assert (app.js(ranges), app.step) == (zoom, 40)
@@ -71,7 +77,7 @@ def test_orbiting_while_playing_and_keeping_the_camera(app):
     before = app.js(eye)
     app.panel("Runners")
     app.type("runner.lr", "0.02")
-    app.until(lambda: app.scene.runners[0].lr == 0.02)
+    app.until(lambda: app.scene.runners[0].optimizer.lr == 0.02)
     app.settle()
     assert (app.js(eye), app.step) == (pytest.approx(before, abs=0.01), 60)
 

@@ -10,7 +10,9 @@ OWN_MARKUP = "[class^=ds-]"
 def serious_findings(page):
     violations = Axe().run(page, context=OWN_MARKUP).response["violations"]
     return [
-        (each["id"], each["nodes"][0]["html"][:120]) for each in violations if each["impact"] in ("serious", "critical")
+        (each["id"], each["nodes"][0]["html"][:120])
+        for each in violations
+        if each["impact"] in ("serious", "critical")
     ]
 
 
@@ -44,14 +46,18 @@ def test_a_lesson_hides_the_result_until_a_prediction_and_spares_the_visitors_ra
 
 
 def test_a_challenge_from_teacher_to_student(app):
-    app.open({"surface": "bowl", "runners": [{"optimizer": "momentum", "lr": 0.001}]}).panel("Share")
+    app.open({"surface": "bowl", "runners": [{"optimizer": "momentum", "lr": 0.001}]}).panel(
+        "Share"
+    )
     app.page.get_by_text("Set a challenge").click()
     app.page.get_by_text("Start the challenge").click()
     app.until(lambda: app.scene.challenge)
     app.open(app.page.url).panel("Runners")
     verdict = app.page.locator(".ds-verdict")
     expect(verdict).to_contain_text("Not yet")
-    assert app.box("runner.momentum").count() == app.page.get_by_text("Add an optimizer").count() == 0
+    assert (
+        app.box("runner.momentum").count() == app.page.get_by_text("Add an optimizer").count() == 0
+    )
     app.type("runner.lr", "0.01")
     expect(verdict).to_contain_text("Solved")
     assert not serious_findings(app.page)
@@ -59,7 +65,9 @@ def test_a_challenge_from_teacher_to_student(app):
 
 def test_a_chinese_phone_with_reduced_motion(visitor):
     phone = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
-    app = visitor(locale="zh-CN", reduced_motion="reduce", color_scheme="dark", **phone).open("cliff")
+    app = visitor(locale="zh-CN", reduced_motion="reduce", color_scheme="dark", **phone).open(
+        "cliff"
+    )
     expect(app.page.get_by_test_id("scoreboard")).to_contain_text("停滞在平地")
     box = app.page.locator(".ds-transport").bounding_box()
     assert box["y"] + box["height"] < 600 and box["x"] + box["width"] <= 390
@@ -69,12 +77,18 @@ def test_a_chinese_phone_with_reduced_motion(visitor):
 
     def swipe(across, up):
         x, y = app.spot(0.3, 0.8)
-        gesture = {"x": x, "y": y, "xDistance": across, "yDistance": -up, "gestureSourceType": "touch"}
+        gesture = {
+            "x": x,
+            "y": y,
+            "xDistance": across,
+            "yDistance": -up,
+            "gestureSourceType": "touch",
+        }
         app.context.new_cdp_session(app.page).send("Input.synthesizeScrollGesture", gesture)
         app.settle()
 
     swipe(0, 60)  # this scrolls, and nothing else
-    assert app.js("player.show.start.x[0]") == -2
+    assert app.js("player.paths[0].x[0]") == -2
     swipe(100, 0)
     app.until(lambda: app.scene.start[0] > 5)
     app.page.touchscreen.tap(*app.spot(0.5, 0.25))

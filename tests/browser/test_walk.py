@@ -123,8 +123,8 @@ class Walker:
         self.app.settle()
         linked = self.app.scene
         assert (linked.surface.formula, linked.start[0]) == (self.now["formula"], start)
-        assert [runner.lr for runner in linked.runners] == rates
-        first_steps = self.app.js("player.stage.trails.show.runners.map(({ x }) => x[1])")
+        assert [runner.optimizer.lr for runner in linked.runners] == rates
+        first_steps = self.app.js("player.paths.map(({ x }) => x[1])")
         assert first_steps == pytest.approx([start * (1 - 2 * rate) for rate in rates], rel=1e-12)
 
 

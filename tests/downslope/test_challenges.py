@@ -3,12 +3,17 @@ from pathlib import Path
 import pytest
 
 import downslope
-from downslope.challenges import check_allowed, code_of, verdict
+from downslope.scene import complete
+from downslope.teaching.challenges import check_allowed, code_of, verdict
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-SET = downslope.Scene.checked({
-    "surface": "bowl", "runners": [{"optimizer": "momentum", "lr": 0.001}], "challenge": {"steps": 80, "open": ["lr"]},
-})  # fmt: skip
+SET = complete(
+    {
+        "surface": "bowl",
+        "runners": [{"optimizer": "momentum", "lr": 0.001}],
+        "challenge": {"steps": 80, "open": ["lr"]},
+    }
+)
 
 
 def test_verdicts_are_reproduced_by_the_link():
@@ -27,9 +32,15 @@ def test_open_controls_and_looks_keep_the_code():
 
 @pytest.mark.parametrize(
     "cheat",
-    [SET.with_runner(0, momentum=0.5), SET.with_runner(0, clip=1), SET.but(start=(0, 0)), SET.but(goal={"radius": 9}),
-     SET.but(runners=["newton"]), SET.but(surface={"name": "bowl", "condition": 1})],
-)  # fmt: skip
+    [
+        SET.with_runner(0, momentum=0.5),
+        SET.with_runner(0, clip=1),
+        SET.but(start=(0, 0)),
+        SET.but(goal={"radius": 9}),
+        SET.but(runners=["newton"]),
+        SET.but(surface={"name": "bowl", "condition": 1}),
+    ],
+)
 def test_locked_controls_are_refused_and_show_in_the_code(cheat):
     assert code_of(cheat) != code_of(SET)
     with pytest.raises(downslope.SceneError, match="does not allow"):

@@ -8,52 +8,64 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import optimize
 
 import downslope
-from downslope import Scene, SceneError
-from downslope.analyses.swarms import swarms
+from downslope import SceneError
+from downslope.analyses.gradient_noise import gradient_errors
+from downslope.analyses.swarms import release_swarms
 from downslope.engine.minibatches import minibatches
-from downslope.figures.data import gradient_errors
-from downslope.scene import preset
+from downslope.scene import complete, preset
+from downslope.surfaces import Landscape
 from downslope.ui.state.ownership import with_formula, with_surface
 from tests.helpers import run
 
 
-def terrain(name, **dials):
-    return Scene.checked({"surface": {"name": name, **dials}, "runners": ["sgd"]}).terrain
+def landscape(name, **dials):
+    return complete({"surface": {"name": name, **dials}, "runners": ["sgd"]}).landscape
 
 
 def test_linear_regression_against_least_squares():
-    surface = terrain("linear-regression", correlation=0.8, scale=3, samples=1000)
-    inputs = surface.data.inputs
-    assert_allclose(surface.best_minima[0].at, np.linalg.lstsq(inputs, surface.data.targets)[0], atol=1e-9)
-    assert_allclose(surface.loss.hess(np.zeros(2)), inputs.T @ inputs / 1000)
-    assert_allclose(surface.loss.hess(np.zeros(2)), [[9, 2.4], [2.4, 1]], rtol=0.05)
+    surface = landscape("linear-regression", correlation=0.8, scale=3, samples=1000)
+    inputs = surface.problem.data.inputs
+    assert_allclose(
+        surface.lowest_minima[0].at,
+        np.linalg.lstsq(inputs, surface.problem.data.targets)[0],
+        atol=1e-9,
+    )
+    assert_allclose(surface.problem.hess(np.zeros(2)), inputs.T @ inputs / 1000)
+    assert_allclose(surface.problem.hess(np.zeros(2)), [[9, 2.4], [2.4, 1]], rtol=0.05)
 
 
 @pytest.mark.parametrize(
-    ("loss", "of_margin"), [("logistic", lambda m: np.logaddexp(0, -m)), ("hinge", lambda m: np.maximum(0, 1 - m))]
+    ("loss", "of_margin"),
+    [("logistic", lambda m: np.logaddexp(0, -m)), ("hinge", lambda m: np.maximum(0, 1 - m))],
 )
 def test_classifiers_against_scipy(loss, of_margin):
-    surface, p = terrain("logistic-regression", loss=loss), np.array([0.4, -0.7])
+    surface, p = landscape("logistic-regression", loss=loss), np.array([0.4, -0.7])
 
     def risk(w):
-        return of_margin(surface.data.targets * (surface.data.inputs @ w)).mean()
+        return of_margin(surface.problem.data.targets * (surface.problem.data.inputs @ w)).mean()
 
-    assert surface.loss.value(p) == pytest.approx(risk(p))
-    assert_allclose(surface.loss.grad(p), optimize.approx_fprime(p, risk), atol=1e-6)
-    assert_allclose(surface.loss.hess(p), optimize.approx_fprime(p, surface.loss.grad), atol=1e-6)
+    assert surface.problem.value(p) == pytest.approx(risk(p))
+    assert_allclose(surface.problem.grad(p), optimize.approx_fprime(p, risk), atol=1e-6)
+    assert_allclose(
+        surface.problem.hess(p), optimize.approx_fprime(p, surface.problem.grad), atol=1e-6
+    )
     best = optimize.minimize(risk, p, method="Nelder-Mead", options={"xatol": 1e-9, "fatol": 1e-12})
-    assert surface.best_minima[0].value == pytest.approx(best.fun, abs=1e-6)
+    assert surface.lowest_minima[0].value == pytest.approx(best.fun, abs=1e-6)
 
 
 def test_nothing_moves_on_the_zero_one_loss():
     trace = run({"name": "logistic-regression", "loss": "zero-one"}, {"optimizer": "adam", "lr": 1})
-    assert not np.ptp(trace.points, axis=0).any() and trace.outcome == "flat" and trace.losses[0] > 0.5
+    assert (
+        not np.ptp(trace.points, axis=0).any() and trace.outcome == "flat" and trace.losses[0] > 0.5
+    )
 
 
 def test_orders():
-    data = terrain("logistic-regression", samples=20).data
-    epochs = {order: np.reshape(list(islice(minibatches(data, 8, order, [0]), 5)), (2, 20))
-              for order in ("shuffled", "replacement", "sorted", "curriculum")}  # fmt: skip
+    data = landscape("logistic-regression", samples=20).problem.data
+    epochs = {
+        order: np.reshape(list(islice(minibatches(data, 8, order, [0]), 5)), (2, 20))
+        for order in ("shuffled", "replacement", "sorted", "curriculum")
+    }
     assert (np.sort(epochs["shuffled"]) == np.arange(20)).all() and (
         epochs["shuffled"][0] != epochs["shuffled"][1]
     ).any()
@@ -65,25 +77,31 @@ def test_orders():
 
 def test_gradient_error_falls_as_one_over_root_n():
     scene = preset("batch-size")
-    x, y = scene.terrain.data.inputs, scene.terrain.data.targets
+    x, y = scene.problem.data.inputs, scene.problem.data.targets
     spread = np.sqrt((x * (x @ scene.start - y)[:, None]).var(axis=0).sum())
     sizes, errors = gradient_errors(scene)
+    assert sizes[-1] == 128  # there are 200 examples
     assert_allclose(errors, spread / np.sqrt(sizes), rtol=0.15)
 
 
 def test_each_seed_of_a_swarm_has_its_own_batches():
     scene = preset("rare-feature").but(steps=20, compare={"release": "seeds", "count": 5})
-    assert_array_equal(swarms(scene)[1].frames[..., 3], downslope.race(scene.but(seed=3)).traces[1].points)
+    assert_array_equal(
+        release_swarms(downslope.race(scene)).endings[1].kept[..., 3],
+        downslope.race(scene.but(seed=3)).traces[1].points,
+    )
 
 
 def test_radfords_moons_in_character():
     race = downslope.race("radford-moons")
-    surface, paths = race.scene.terrain, [trace.points for trace in race.traces]
-    optimum = np.array(surface.best_minima[0].at)
+    surface, paths = race.scene.landscape, [trace.points for trace in race.traces]
+    optimum = np.array(surface.lowest_minima[0].at)
     assert optimum == pytest.approx((1.4, -3.4), abs=0.3)
-    assert all(0.8 < surface.accuracy(path[-1]) < 0.88 for path in paths)
+    assert all(0.8 < surface.problem.accuracy(path[-1]) < 0.88 for path in paths)
     assert all(path[:, 1].min() < optimum[1] - 0.6 for path in paths[1:3])
-    assert 0.25 < np.linalg.norm(paths[0][-1] - optimum) / np.linalg.norm(paths[0][0] - optimum) < 0.55
+    assert (
+        0.25 < np.linalg.norm(paths[0][-1] - optimum) / np.linalg.norm(paths[0][0] - optimum) < 0.55
+    )
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -94,14 +112,20 @@ def test_adagrad_earns_its_name_on_a_rare_feature(seed):
 
 def test_a_small_sample_overfits():
     race = downslope.race("small-sample")
-    held_out = race.scene.terrain.held_out
-    losses = held_out.loss.value(race.traces[0].points.T)
-    assert held_out.best_minima[0].at == pytest.approx((2, -1), abs=0.15)
-    assert losses[-1] > 1.3 * held_out.best_minima[0].value > 3 * race.traces[0].losses[-1]
+    held_out = Landscape(race.scene.problem.held_out, race.scene.domain)
+    losses = held_out.problem.value(race.traces[0].points.T)
+    assert held_out.lowest_minima[0].at == pytest.approx((2, -1), abs=0.15)
+    assert losses[-1] > 1.3 * held_out.lowest_minima[0].value > 3 * race.traces[0].losses[-1]
 
 
 def test_batches_need_data_and_are_dropped_with_it():
     with pytest.raises(SceneError, match=r"runners\[0\].batch"):
         run("bowl", {"optimizer": "sgd", "batch": 4})
-    assert with_surface(preset("rare-feature"), "bowl", frozenset()).runners[0].batch is None
-    assert with_formula(preset("rare-feature"), "x^2", frozenset()).runners[0].batch is None
+    assert (
+        with_surface(preset("rare-feature"), "bowl", frozenset()).runners[0].perturbations.batch
+        is None
+    )
+    assert (
+        with_formula(preset("rare-feature"), "x^2", frozenset()).runners[0].perturbations.batch
+        is None
+    )

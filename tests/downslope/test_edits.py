@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 import downslope
-from downslope.challenges import code_of
-from downslope.figures.relief import relief_of
-from downslope.scene import Scene, preset, to_link
+from downslope.render.picture import viewport_of
+from downslope.scene import complete, preset, to_link
+from downslope.teaching.challenges import code_of
 from downslope.ui.state.edits import apply, query_of
 from downslope.ui.state.tab import Edit, Tab
 
@@ -17,7 +17,7 @@ FIXTURES = Path(__file__).parents[1] / "fixtures/v1"
 class User:
     def __init__(self, scene="cliff"):
         self.tab = Tab()
-        query = f"?scene={scene}" if isinstance(scene, str) else to_link(Scene.checked(scene))
+        query = f"?scene={scene}" if isinstance(scene, str) else to_link(complete(scene))
         self.do("arrive", {"query": query})
 
     def do(self, do, value=None, **fields):
@@ -33,7 +33,7 @@ class User:
 
     @property
     def rates(self):
-        return [runner.lr for runner in self.scene.runners]
+        return [runner.optimizer.lr for runner in self.scene.runners]
 
     @property
     def notices(self):
@@ -41,7 +41,9 @@ class User:
 
 
 def labels(*runners):
-    return [runner.label for runner in Scene.checked({"surface": "bowl", "runners": runners}).runners]
+    return [
+        runner.look.label for runner in complete({"surface": "bowl", "runners": runners}).runners
+    ]
 
 
 def test_an_edit_that_comes_twice_counts_once_also_on_another_server():
@@ -66,13 +68,17 @@ def test_her_rates_stay_on_another_surface_and_the_apps_are_chosen_afresh():
 
 @pytest.mark.parametrize(
     ("before", "after"),
-    [("(x-3)^2 + y^2", "(x-8)^2 + y^2"), ("f(x,y) = x^2 + y^2", "x^2 + y^2"), ("loss(x, y) = (x-9)^2", "(x-9)^2")],
+    [
+        ("(x-3)^2 + y^2", "(x-8)^2 + y^2"),
+        ("f(x,y) = x^2 + y^2", "x^2 + y^2"),
+        ("loss(x, y) = (x-9)^2", "(x-9)^2"),
+    ],
 )
 def test_editing_a_formula_leaves_even_the_apps_start(before, after):
     user = User().do("formula", before)
     start = user.scene.start
     assert user.do("formula", after).scene.start == start
-    assert user.scene.terrain.best_minima
+    assert user.scene.landscape.lowest_minima
 
 
 def test_her_start_stays_until_she_hands_it_back():
@@ -83,8 +89,13 @@ def test_her_start_stays_until_she_hands_it_back():
 
 @pytest.mark.parametrize("domain", [None, [[-1, 1], [-1, 1]]])
 def test_the_picture_holds_the_start(domain):
-    scene = Scene.checked({"surface": {"formula": "x^2"}, "start": [10], "domain": domain, "runners": ["sgd"]})
-    assert relief_of(scene).x[0] < 0 and relief_of(scene).x[-1] > 10
+    scene = complete(
+        {"surface": {"formula": "x^2"}, "start": [10], "domain": domain, "runners": ["sgd"]}
+    )
+    assert (
+        viewport_of(downslope.race(scene)).heights.x[0] < 0
+        and viewport_of(downslope.race(scene)).heights.x[-1] > 10
+    )
     assert domain is None or scene.domain == ((-1, 1), (-1, 1))
 
 
@@ -108,11 +119,14 @@ def test_undo_covers_tuning_presets_and_whole_drags():
 
 def test_a_network_and_a_lesson_overwrite_nothing():
     user = User().do("open", "network-deep").do("set", [0, 0], path="start", page="lessons")
-    assert (user.scene, user.tab.document("network").scene) == (preset("cliff"), preset("network-deep"))
+    assert (user.scene, user.tab.document("network").scene) == (
+        preset("cliff"),
+        preset("network-deep"),
+    )
 
 
 def test_a_new_step_schedule_drops_within_the_race():
-    assert User().do("schedule", "step").scene.runners[0].schedule.every == 25
+    assert User().do("schedule", "step").scene.runners[0].perturbations.schedule.every == 25
 
 
 def test_an_edit_that_makes_no_sense_does_not_block_the_next():
@@ -122,30 +136,47 @@ def test_an_edit_that_makes_no_sense_does_not_block_the_next():
 
 
 def test_default_names_say_what_differs():
-    assert labels(*({"optimizer": "sgd", "lr": lr} for lr in (0.05, 1e-6))) == ["η = 0.05", "η = 1e-6"]
-    assert labels("sgd", "adam", {"optimizer": "adam", "beta1": 0.5}) == ["SGD", "Adam, β₁ = 0.9", "Adam, β₁ = 0.5"]
+    assert labels(*({"optimizer": "sgd", "lr": lr} for lr in (0.05, 1e-6))) == [
+        "η = 0.05",
+        "η = 1e-6",
+    ]
+    assert labels("sgd", "adam", {"optimizer": "adam", "beta1": 0.5}) == [
+        "SGD",
+        "Adam, β₁ = 0.9",
+        "Adam, β₁ = 0.5",
+    ]
     assert labels("sgd", {"optimizer": "sgd", "clip": 1}, "sgd") == ["SGD", "SGD, clipped", "SGD 2"]
 
 
 def test_a_name_follows_its_settings_unless_it_is_hers():
-    assert preset("ackley").with_runner(1, lr=0.005).runners[1].label == "Adam, η = 0.005"
-    assert preset("cliff").with_runner(1, clip=None).runners[1].label == "SGD 2"
-    assert preset("cliff").with_runner(0, label="noise").with_runner(0, lr=1).runners[0].label == "noise"
-    released = Scene.checked({"surface": "ackley", "runners": [{"optimizer": "adam", "label": "Adam, 0.02"}]})
-    assert [released.with_runner(0, **change).runners[0].label for change in ({"eps": 1}, {"lr": 1})] == [
+    assert preset("ackley").with_runner(1, lr=0.005).runners[1].look.label == "Adam, η = 0.005"
+    assert preset("cliff").with_runner(1, clip=None).runners[1].look.label == "SGD 2"
+    assert (
+        preset("cliff").with_runner(0, label="noise").with_runner(0, lr=1).runners[0].look.label
+        == "noise"
+    )
+    released = complete(
+        {"surface": "ackley", "runners": [{"optimizer": "adam", "label": "Adam, 0.02"}]}
+    )
+    assert [
+        released.with_runner(0, **change).runners[0].look.label
+        for change in ({"eps": 1}, {"lr": 1})
+    ] == [
         "Adam, 0.02",
         "Adam",
     ]
 
 
 def test_a_runner_keeps_its_shape_when_another_is_removed():
-    assert [runner.shape for runner in User("bowl").do("remove").do("copy").scene.runners] == [
+    assert [runner.look.shape for runner in User("bowl").do("remove").do("copy").scene.runners] == [
         "square",
         "diamond",
         "circle",
     ]
 
 
-@pytest.mark.parametrize(("name", "code"), [("challenge", "1867-35BA"), ("start-outside", "E7E7-B4FF")])
+@pytest.mark.parametrize(
+    ("name", "code"), [("challenge", "1867-35BA"), ("start-outside", "E7E7-B4FF")]
+)
 def test_released_challenges_keep_their_codes(name, code):
     assert code_of(downslope.race(FIXTURES / f"{name}.json").scene) == code

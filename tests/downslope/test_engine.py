@@ -1,15 +1,12 @@
-import threading
-
 import numpy as np
 import pytest
 
 import downslope
 from downslope.analyses.first_rates import with_new_runner
-from downslope.budget import OverBudget, time_budget
-from downslope.engine import OUTCOMES, Run, run_batch, trace_of
+from downslope.engine import OUTCOMES, Run, run_many, trace_of
 from downslope.optimizers import OPTIMIZERS
-from downslope.scene import Scene, preset
-from downslope.surfaces import SURFACES, between_rounds, typed_surface
+from downslope.scene import complete, preset
+from downslope.surfaces import SURFACES
 from downslope.ui.state.ownership import with_surface
 from tests.helpers import run
 
@@ -25,11 +22,25 @@ def sgd(lr):
         ("0.1x^2 + 2y^2", sgd(0.6), [-5, -2], 20, "diverged"),  # on its way, though short of 1e8
         ("saddle", sgd(1.5), [0.25, 0], 100, "diverged"),  # falling ground, but this run climbs
         ("-x^2 - y^2", sgd(0.1), [0, 0], 10, "maximum"),
-        ("x^4 + y^4", sgd(0.1), [0.01, 0.01], 10, "minimum"),
-        ("x^3 + y^3", sgd(0.1), [0.01, 0.01], 10, "saddle"),
-        ("|x| + |y|", sgd(0.01), [1, 1], 200, "minimum"),
-        ("plateau", sgd(0.1), [20, 1], 10, "flat"),  # the Newton step is short here, yet leads nowhere
-        ("exp(-x) + y^2", sgd(0.4), [30, 0], 10, "flat"),  # outside and falling, but not without bound
+        ("x^4 + y^4", "newton", [1, 1], 30, "minimum"),
+        ("x^4 + y^4", sgd(0.1), [0.01, 0.01], 10, "moving"),
+        ("x^3 + y^3", "newton", [1, 1], 30, "saddle"),
+        ("|x| + |y|", sgd(0.0001), [1, 1], 10_100, "minimum"),
+        ("|x| + |y|", sgd(0.03), [1, 1], 200, "oscillating"),
+        (
+            "plateau",
+            sgd(0.1),
+            [20, 1],
+            10,
+            "flat",
+        ),  # the Newton step is short here, yet leads nowhere
+        (
+            "exp(-x) + y^2",
+            sgd(0.4),
+            [30, 0],
+            10,
+            "flat",
+        ),  # outside and falling, but not without bound
         ("x + y^2", sgd(0.1), [0, 1], 300, "escaped"),
         ("-exp(x) + y^2", sgd(0.1), [1, 1], 300, "escaped"),
         ("ln(x - 1) + y^2", sgd(0.1), [2, 1], 300, "undefined"),
@@ -43,17 +54,20 @@ def test_outcomes(surface, runner, start, steps, outcome):
 
 
 def test_a_minimum_outside_the_domain_is_recognised():
-    assert run("(x - 9)^2 + y^2", sgd(0.1), [0, 0.5], 200, domain=[[-1, 1], [-1, 1]]).outcome == "minimum"
+    assert (
+        run("(x - 9)^2 + y^2", sgd(0.1), [0, 0.5], 200, domain=[[-1, 1], [-1, 1]]).outcome
+        == "minimum"
+    )
 
 
 @pytest.mark.parametrize("surface", SURFACES)
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 def test_batch_equals_one_at_a_time(optimizer, surface):
-    scene = Scene.checked({"surface": surface, "steps": 12, "runners": [optimizer]})
+    scene = complete({"surface": surface, "steps": 12, "runners": [optimizer]})
     runner = scene.runners[0]
     starts = np.random.default_rng(1).uniform(*np.transpose(scene.domain), size=(3, 2))
     varied = {"lr": np.array([1e-4, 1e-2, 30])} if "lr" in runner.hyperparameters else {}
-    batch = run_batch(Run.of(scene, runner), starts.T, varied)
+    batch = run_many(Run.of(scene, runner), starts.T, varied)
     for index, start in enumerate(starts):
         alone = runner.but(**{name: values[index] for name, values in varied.items()})
         trace = trace_of(Run.of(scene.but(start=tuple(start)), alone))
@@ -68,35 +82,14 @@ def test_changing_one_runner_or_the_view_recomputes_nothing_else():
     before = downslope.race(scene).traces
     changed = scene.with_runner(2, lr=0.0011).with_runner(0, label="Renamed").with_view(mode="3d")
     after = downslope.race(changed).traces
-    assert [a is b for a, b in zip(before, after, strict=True)] == [True, True, False, True, True, True]
-
-
-def test_the_time_budget_stops_a_run():
-    with time_budget(-1), pytest.raises(OverBudget, match="seconds"):
-        run("rosenbrock", "adam", steps=19_999)
-
-
-def test_the_time_budget_stops_the_search_of_a_typed_surface():
-    fields = {"surface": {"formula": "sin(7.1x y) + x^2"}, "runners": ["sgd"]}
-    with time_budget(-1), pytest.raises(downslope.SceneError, match="simpler loss"):
-        Scene.checked(fields)
-    assert Scene.checked(fields).terrain.critical_points  # nothing half done was kept
-
-
-def test_one_visitors_search_does_not_hold_up_anothers():
-    slow, quick = (typed_surface("x^2 + y^2", {}, ((-1, 1), (-1, 1))) for _ in range(2))
-    other, finished = threading.Thread(target=lambda: quick.critical_points), []
-
-    def meanwhile():
-        if not finished:
-            other.start()
-            other.join(10)
-            finished.append(not other.is_alive())
-
-    token = between_rounds.set(meanwhile)
-    assert slow.critical_points
-    between_rounds.reset(token)
-    assert finished == [True]
+    assert [a is b for a, b in zip(before, after, strict=True)] == [
+        True,
+        True,
+        False,
+        True,
+        True,
+        True,
+    ]
 
 
 @pytest.mark.parametrize("surface", SURFACES)
@@ -105,4 +98,7 @@ def test_a_new_surface_or_runner_is_neither_dead_nor_exploding(surface):
     for runner, trace in zip(scene.runners, downslope.race(scene).traces, strict=True):
         assert trace.outcome not in ("diverged", "undefined"), runner
         assert trace.losses[-1] < trace.losses[0], runner
-        assert np.linalg.norm(trace.points - trace.points[0], axis=1).max() > 0.01 * scene.terrain.diagonal, runner
+        assert (
+            np.linalg.norm(trace.points - trace.points[0], axis=1).max()
+            > 0.01 * scene.landscape.diagonal
+        ), runner

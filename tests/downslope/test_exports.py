@@ -11,15 +11,15 @@ from PIL import Image, ImageSequence
 
 import downslope
 from downslope import SceneError
-from downslope.export import fonts, movies
-from downslope.export.plotting import new_sheet
-from downslope.export.track import Track
-from downslope.export.worker import export_aside
+from downslope.render.matplotlib import fonts, movies
+from downslope.render.matplotlib.drawing import Drawing, new_page
 from downslope.scene import preset
 
 
 def needs(what, is_there):
-    return pytest.mark.skipif(not is_there and not os.environ.get("CI"), reason=f"{what} is not installed")
+    return pytest.mark.skipif(
+        not is_there and not os.environ.get("CI"), reason=f"{what} is not installed"
+    )
 
 
 def centre_of(image, color):
@@ -37,7 +37,12 @@ def test_the_valley_gif_is_small_loops_and_keeps_time(tmp_path):
 
 
 def test_a_gif_ends_on_the_last_point_of_the_view_on_screen(tmp_path):
-    scene = preset("cliff").but(steps=12).with_view(zoom=[[10, 14], [-1, 1]]).with_runner(0, color="#ff00ff")
+    scene = (
+        preset("cliff")
+        .but(steps=12)
+        .with_view(zoom=[[10, 14], [-1, 1]])
+        .with_runner(0, color="#ff00ff")
+    )
     race = downslope.race(scene)
     race.save(tmp_path / "cliff.gif")
     *_, last = ImageSequence.Iterator(Image.open(tmp_path / "cliff.gif"))
@@ -47,17 +52,30 @@ def test_a_gif_ends_on_the_last_point_of_the_view_on_screen(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "speed", "seconds"), [("radford-beale", 4, 2), ("radford-beale", 0.25, 32), ("rosenbrock", 1, 12)]
+    ("name", "speed", "seconds"),
+    [("radford-beale", 4, 2), ("radford-beale", 0.25, 32), ("rosenbrock", 1, 12)],
 )
 def test_a_movie_plays_at_the_speed_asked_for(name, speed, seconds):
     steps, durations = movies.timeline(preset(name).with_view(speed=speed))
-    assert sum(durations[:-1]) == 1000 * seconds and (steps[0], steps[-1]) == (0, preset(name).steps)
+    assert sum(durations[:-1]) == 1000 * seconds and (steps[0], steps[-1]) == (
+        0,
+        preset(name).steps,
+    )
 
 
 @needs("ffmpeg", shutil.which("ffmpeg"))
 def test_mp4(tmp_path):
     downslope.race(preset("cliff").but(steps=8)).save(tmp_path / "a.mp4")
-    probe = ["ffprobe", "-v", "error", "-show_entries", "format=duration", "-of", "csv=p=0", tmp_path / "a.mp4"]
+    probe = [
+        "ffprobe",
+        "-v",
+        "error",
+        "-show_entries",
+        "format=duration",
+        "-of",
+        "csv=p=0",
+        tmp_path / "a.mp4",
+    ]
     assert float(subprocess.check_output(probe)) == pytest.approx(4 + 1.5, abs=0.6)
 
 
@@ -69,20 +87,32 @@ def test_a_failure_says_what_to_do_and_leaves_the_old_file(tmp_path, monkeypatch
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-@pytest.mark.parametrize(("figure", "ending", "magic"), [
-    ("race", "pdf", b"%PDF"), ("sensitivity", "svg", b"<?xml"), ("heat-map", "png", b"\x89PNG"),
-    ("basins", "pdf", b"%PDF"),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("figure", "ending", "magic"),
+    [
+        ("race", "pdf", b"%PDF"),
+        ("sensitivity", "svg", b"<?xml"),
+        ("heat-map", "png", b"\x89PNG"),
+        ("basins", "pdf", b"%PDF"),
+    ],
+)
 def test_stills_with_labels_that_matplotlib_would_choke_on(figure, ending, magic, tmp_path):
-    scene = preset("bowl").but(steps=20, compare={"size": 16}).with_runner(1, label=r"$\oops$ </svg> --")
+    scene = (
+        preset("bowl")
+        .but(steps=20, compare={"size": 16})
+        .with_runner(1, label=r"$\oops$ </svg> --")
+    )
     downslope.race(scene).save(path := tmp_path / f"a.{ending}", figure)
     assert path.read_bytes().startswith(magic)
     if ending == "svg":
-        assert ElementTree.parse(path).getroot().tag.endswith("svg") and r"$\oops$" in path.read_text()
+        assert (
+            ElementTree.parse(path).getroot().tag.endswith("svg") and r"$\oops$" in path.read_text()
+        )
 
 
 @pytest.mark.parametrize(
-    "scene", [{"surface": {"formula": "ln(x)^2"}, "runners": ["sgd"]}, "small-sample", "network-overfit"]
+    "scene",
+    [{"surface": {"formula": "ln(x)^2"}, "runners": ["sgd"]}, "small-sample", "network-overfit"],
 )
 def test_every_kind_of_picture_exports(scene, tmp_path):
     downslope.race(scene).save(tmp_path / "a.png")
@@ -91,18 +121,22 @@ def test_every_kind_of_picture_exports(scene, tmp_path):
 
 def test_twelve_runners_differ_without_colour():
     race = downslope.race({"surface": "saddle", "steps": 3, "runners": ["sgd"] * 12})
-    with new_sheet(4, 3) as sheet:
-        handles = Track(sheet, (0, 0, 1, 1), race.scene, race.traces, for_print=True).handles
-    assert len({str(handle.get_marker()) for handle in handles}) == 12
+    with new_page(4, 3) as page:
+        handles = Drawing(page.add_subplot(), race.picture()).add_legend(page).legend_handles
+    assert len({str(handle._marker.get_path()) for handle in handles}) == 12
     assert len({str(handle._dash_pattern) for handle in handles}) == 6
 
 
-@needs("a Chinese font", any(re.search("CJK|Hei|PingFang", font.name) for font in font_manager.fontManager.ttflist))
+@needs(
+    "a Chinese font",
+    any(re.search("CJK|Hei|PingFang", font.name) for font in font_manager.fontManager.ttflist),
+)
 @pytest.mark.filterwarnings("error:Glyph")
 def test_chinese_labels_get_real_glyphs(tmp_path):
     downslope.race(preset("cliff").with_runner(0, label="动量")).save(tmp_path / "a.svg")
     assert re.search(
-        r'id="(Noto|WenQuan|Microsoft|PingFang|Hiragino|Sim)', (tmp_path / "a.svg").read_text(encoding="utf-8")
+        r'id="(Noto|WenQuan|Microsoft|PingFang|Hiragino|Sim)',
+        (tmp_path / "a.svg").read_text(encoding="utf-8"),
     )
 
 
@@ -113,9 +147,3 @@ def test_without_a_font_the_message_names_one(tmp_path, monkeypatch):
     with pytest.raises(SceneError, match="Noto Sans CJK"):
         downslope.race(preset("cliff").with_runner(0, label="动量")).save(tmp_path / "a.png")
     assert not list(tmp_path.iterdir())
-
-
-def test_the_apps_export_process_passes_on_files_and_messages():
-    assert export_aside(preset("cliff"), "csv", "race").startswith(b"runner,step")
-    with pytest.raises(SceneError, match=r"^surface: This does not apply to a network"):
-        export_aside(preset("network-order"), "png", "basins")

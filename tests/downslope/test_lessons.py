@@ -7,23 +7,26 @@ import pytest
 from numpy.testing import assert_allclose
 
 import downslope
-from downslope.analyses.league import league
-from downslope.course import FOLDER, course, read_lesson
+from downslope.analyses import league
+from downslope.analyses.gradient_noise import gradient_errors
+from downslope.analyses.layers import snapshots_of
+from downslope.analyses.random_hessians import share_of_minima
+from downslope.analyses.sensitivity import rate_sensitivity
 from downslope.engine import Run
 from downslope.engine.anatomy import anatomy_of
-from downslope.figures.data import gradient_errors
-from downslope.figures.sensitivity import Sensitivity
-from downslope.figures.theme import LIGHT
-from downslope.figures.theory import powers, share_of_minima
-from downslope.network.training import insight
+from downslope.render.comparisons import powers_figure
 from downslope.scene import preset, to_link
+from downslope.teaching.course import FOLDER, course, read_lesson
 
 LESSONS = cache(lambda: course().lessons)
 CLAIMS = {}
 
 
 def claims(name, number=1):
-    """Registers the check of one part. It is given the part's race, and the race that the part suggests next."""
+    """Registers the check of one part.
+
+    It is given the part's race, and the race that the part suggests next.
+    """
     return lambda check: CLAIMS.setdefault((name, number), check)
 
 
@@ -53,16 +56,25 @@ def adadelta_first(race, tried):
 @claims("radford", 2)
 def settings_decide(race, tried):
     assert 3 * arrivals(race)[0] < min(arrivals(race)[1:]) and outcomes(race)[0] == "minimum"
-    assert np.argsort(arrivals(tried))[4] == 4 == np.argmin(arrivals(downslope.race("radford-long-valley")))
+    assert (
+        np.argsort(arrivals(tried))[4]
+        == 4
+        == np.argmin(arrivals(downslope.race("radford-long-valley")))
+    )
 
 
 @claims("risk", 1)
 def surrogates(race, tried):
-    stuck, *moved = (downslope.race(race.scene.but(surface=race.scene.surface.but(loss=name))).traces[0].points
-                     for name in ("zero-one", "logistic", "hinge"))  # fmt: skip
+    stuck, *moved = (
+        downslope.race(race.scene.but(surface=race.scene.surface.but(loss=name))).traces[0].points
+        for name in ("zero-one", "logistic", "hinge")
+    )
     assert not np.ptp(stuck, axis=0).any()
-    assert all(race.scene.terrain.accuracy(path[-1]) > race.scene.terrain.accuracy(path[0]) + 0.4 for path in moved)
-    assert distances(np.array(tried.scene.terrain.best_minima[0].at), (2, -1)) > 1
+    assert all(
+        race.scene.problem.accuracy(path[-1]) > race.scene.problem.accuracy(path[0]) + 0.4
+        for path in moved
+    )
+    assert distances(np.array(tried.scene.landscape.lowest_minima[0].at), (2, -1)) > 1
 
 
 @claims("risk", 2)
@@ -75,10 +87,11 @@ def diminishing_return(race, tried):
 
 @claims("risk", 3)
 def noise_prefers_wide_minima(race, tried):
-    assert abs(race.scene.terrain.best_minima[0].at[0]) < 0.01
+    assert abs(race.scene.landscape.lowest_minima[0].at[0]) < 0.01
     for seed in range(4):
         calm, noisy = (
-            np.mean(abs(trace.points[:, 0]) < 0.15) for trace in downslope.race(race.scene.but(seed=seed)).traces
+            np.mean(abs(trace.points[:, 0]) < 0.15)
+            for trace in downslope.race(race.scene.but(seed=seed)).traces
         )
         assert calm == 1 and noisy < 0.4
     assert np.abs(tried.traces[0].points).max() < 0.15
@@ -88,7 +101,7 @@ def noise_prefers_wide_minima(race, tried):
 def order_matters(race, tried):
     shuffled, ordered = (trace.losses[-100:] for trace in race.traces)
     assert ordered.mean() > 1.5 * shuffled.mean()
-    orders = [runner.order for runner in tried.scene.runners]
+    orders = [runner.perturbations.order for runner in tried.scene.runners]
     assert orders == ["shuffled", "replacement", "sorted", "curriculum"]
     for seed in range(4):
         reseeded = downslope.race(tried.scene.but(seed=seed))
@@ -113,7 +126,9 @@ def noise_and_bias(race, tried):
 @claims("ill-conditioning")
 def momentum_on_a_narrow_bowl(race, tried):
     assert 4 < arrivals(race)[0] / arrivals(race)[1] < 7
-    assert [runner.lr for runner in race.scene.runners] == pytest.approx([2 / 101, 4 / 121], rel=0.01)
+    assert [runner.optimizer.lr for runner in race.scene.runners] == pytest.approx(
+        [2 / 101, 4 / 121], rel=0.01
+    )
     assert tried.traces[1].points[:, 0].max() > 2 and tried.traces[0].points[:, 0].max() < 0
 
 
@@ -140,53 +155,74 @@ def heat_gets_out(race, tried):
 @claims("local-minima", 2)
 def slopes_lead_away(race, tried):
     assert set(arrivals(race)) == {np.inf} and max(arrivals(tried)) < np.inf
-    assert sum(point.kind.name == "MINIMUM" for point in race.scene.terrain.critical_points) == 1
+    assert sum(point.kind.name == "MINIMUM" for point in race.scene.landscape.critical_points) == 1
 
 
 @claims("saddles", 1)
 def slow_but_not_trapped(race, tried):
     assert arrivals(race)[0] == pytest.approx(730, abs=5) and max(arrivals(race)[1:]) < 150
-    assert set(outcomes(tried)) == {"saddle"}
+    assert outcomes(tried) == ["saddle", "saddle", "oscillating"]
+    assert not any(trace.points[:, 1].any() for trace in tried.traces)
 
 
 @claims("saddles", 2)
 def plateau(race, tried):
-    assert [runner.label for runner, trace in zip(race.scene.runners, race.traces, strict=True) if trace.arrival] == [
-        "AdaGrad", "RMSprop", "Adam",
-    ]  # fmt: skip
-    assert distances(race.scene.terrain.loss.grad(np.array(race.scene.start))) == pytest.approx(2e-4, rel=0.15)
+    assert [
+        runner.look.label
+        for runner, trace in zip(race.scene.runners, race.traces, strict=True)
+        if trace.arrival
+    ] == [
+        "AdaGrad",
+        "RMSprop",
+        "Adam",
+    ]
+    assert distances(race.scene.problem.grad(np.array(race.scene.start))) == pytest.approx(
+        2e-4, rel=0.15
+    )
     assert outcomes(tried) == ["flat"]
 
 
 @claims("saddles", 3)
 def minima_are_rare(race, tried):
-    exact = [1 / 2, (2 - 2**0.5) / 4, 1 / 4 - 2**0.5 / (2 * np.pi)]  # for the Gaussian orthogonal ensemble
+    exact = [
+        1 / 2,
+        (2 - 2**0.5) / 4,
+        1 / 4 - 2**0.5 / (2 * np.pi),
+    ]  # for the Gaussian orthogonal ensemble
     for formula, kind in [("x^2 + y^2", "MINIMUM"), ("x^2 - y^2", "SADDLE")]:
-        terrain = race.scene.but(surface={"formula": formula}).terrain
-        assert [point.kind.name for point in terrain.critical_points] == [kind]
-    assert share_of_minima()[:3] == pytest.approx(exact, rel=0.06) and 0 < share_of_minima()[4] < 1e-3
-    assert "SADDLE" in {point.kind.name for point in tried.scene.terrain.critical_points}
+        landscape = race.scene.but(surface={"formula": formula}).landscape
+        assert [point.kind.name for point in landscape.critical_points] == [kind]
+    assert (
+        share_of_minima()[:3] == pytest.approx(exact, rel=0.06) and 0 < share_of_minima()[4] < 1e-3
+    )
+    assert "SADDLE" in {point.kind.name for point in tried.scene.landscape.critical_points}
 
 
 @claims("cliffs", 1)
 def thrown(race, tried):
-    assert race.traces[0].points[-1, 0] == pytest.approx(12.65, abs=0.005) and arrivals(race)[1] == 24
+    assert (
+        race.traces[0].points[-1, 0] == pytest.approx(12.65, abs=0.005) and arrivals(race)[1] == 24
+    )
     assert outcomes(tried)[0] == "minimum" and tried.traces[0].points[:, 0].max() < 4
 
 
 @claims("cliffs", 2)
 def powers_of_a_weight(race, tried):
-    above, _, below = (trace["y"][-1] for trace in powers(LIGHT)["data"])
+    above, _, below = (mark.y[-1] for mark in powers_figure().marks)
     assert above / below == pytest.approx(20_000, rel=0.15) and outcomes(tried)[0] == "flat"
 
 
 @claims("adaptive", 1)
 def adagrad_slows(race, tried):
-    rates = np.array([step.values["rate"] for step in anatomy_of(Run.of(race.scene, race.scene.runners[0]))])
+    rates = np.array(
+        [step.values["rate"] for step in anatomy_of(Run.of(race.scene, race.scene.runners[0]))]
+    )
     assert (np.diff(rates, axis=0) < 0).all()
     shallow, steep = rates.T
     assert (steep < shallow).all()
-    assert np.isfinite(arrivals(race)).tolist() == [False, True, True] and np.isfinite(arrivals(tried)).tolist() == [
+    assert np.isfinite(arrivals(race)).tolist() == [False, True, True] and np.isfinite(
+        arrivals(tried)
+    ).tolist() == [
         True,
         False,
     ]
@@ -194,22 +230,30 @@ def adagrad_slows(race, tried):
 
 @claims("adaptive", 2)
 def rotation(race, tried):
-    assert arrivals(race)[0] == arrivals(tried)[0] < arrivals(race)[1] and 3 * arrivals(tried)[1] < arrivals(tried)[0]
+    assert (
+        arrivals(race)[0] == arrivals(tried)[0] < arrivals(race)[1]
+        and 3 * arrivals(tried)[1] < arrivals(tried)[0]
+    )
 
 
 @claims("adam")
 def bias_correction(race, tried):
-    assert_allclose([trace.points[1] for trace in race.traces], [(0.9, 0.9), (0.684, 0.684)], atol=5e-4)
+    assert_allclose(
+        [trace.points[1] for trace in race.traces], [(0.9, 0.9), (0.684, 0.684)], atol=5e-4
+    )
     assert_allclose(tried.traces[0].points, race.traces[0].points, atol=1e-6)
     inspected = race.scene.runners[race.scene.view.anatomy]
     first = anatomy_of(Run.of(race.scene, inspected))[race.scene.view.paused_at]
-    asides = first.rule.asides(race.scene.terrain.loss, first.before, first.state)
+    asides = first.optimizer.asides(race.scene.problem, first.before, first.state)
     assert_allclose(asides["corrected step"], [(1, 1), (0.9, 0.9)], atol=1e-7)
 
 
 @claims("curvature", 1)
 def newton_and_the_saddle(race, tried):
-    assert distances(race.traces[0].points[1]) < 1e-12 and arrivals(race)[2] < arrivals(race)[1] < np.inf
+    assert (
+        distances(race.traces[0].points[1]) < 1e-12
+        and arrivals(race)[2] < arrivals(race)[1] < np.inf
+    )
     assert arrivals(tried)[:2] == [1, 2]
 
 
@@ -241,43 +285,54 @@ def averaging(race, tried):
 
 @claims("networks", 1)
 def initialisation(race, tried):
-    spreads = insight(Run.of(race.scene, race.scene.runners[0])).spreads[0]
+    spreads = snapshots_of(race.scene.problem, race.traces[0]).spreads[0]
     assert 20 < np.exp(-np.diff(np.log(spreads)).mean()) < 45 and outcomes(race)[0] == "flat"
-    assert all(trace.training.accuracies[-1, 1] > 0.9 for trace in (*race.traces[1:], tried.traces[0]))
+    assert all(
+        trace.metrics["validation_accuracy"][-1] > 0.9
+        for trace in (*race.traces[1:], tried.traces[0])
+    )
     assert outcomes(tried)[1] == "flat"
 
 
 @claims("networks", 2)
 def overfitting(race, tried):
-    losses = race.traces[0].training.losses
+    losses, later = (
+        np.column_stack([each.traces[0].losses, each.traces[0].metrics["validation_loss"]])
+        for each in (race, tried)
+    )
     assert losses[:, 1].min() < min(losses[0, 1], losses[-1, 1]) / 1.5 and losses[-1, 0] < 0.01
-    assert race.traces[1].steps - race.traces[1].training.kept_step == 60
-    assert np.ptp(tried.traces[0].training.losses[-1]) < np.ptp(losses[-1]) / 3
+    assert race.traces[1].steps - race.traces[1].result_step == 60
+    assert np.ptp(later[-1]) < np.ptp(losses[-1]) / 3
 
 
 @claims("distributed")
 def delay(race, tried):
     one, four = (trace.workers.time[trace.arrival] for trace in race.traces[:2])
     assert one / four == pytest.approx(4, rel=0.15) and outcomes(race)[2] == "diverged"
-    assert race.scene.runners[2].rule.stability_limit() == pytest.approx(0.10, abs=0.005)
+    assert race.scene.runners[2].optimizer.stability_limit() == pytest.approx(0.10, abs=0.005)
     assert outcomes(tried) == ["diverged", "minimum", "minimum"]
 
 
 @claims("which-optimizer", 1)
 def forgiving(race, tried):
-    result = Sensitivity.of(race.scene, 161).result
+    result = rate_sensitivity(race.scene).sweep
     widths = (np.isfinite(result.arrival) & (result.outcomes == "minimum")).sum(axis=1)
-    assert widths[2] > 1.3 * widths[:2].max() and result.outcomes[0, -1] == "diverged" != result.outcomes[2, -1]
+    assert (
+        widths[2] > 1.3 * widths[:2].max()
+        and result.outcomes[0, -1] == "diverged" != result.outcomes[2, -1]
+    )
 
 
 @claims("which-optimizer", 2)
 def nobody_wins_everywhere(race, tried):
-    ranks = np.array([each.ranks for each in league(race.scene)])
+    ranks = np.array([league.play_round(each).ranks for each in league.venues(race.scene)])
     assert len(ranks) == 18 and (ranks > ranks.min(axis=1, keepdims=True)).any(axis=0).all()
 
 
 def test_every_part_has_its_check():
-    assert set(CLAIMS) == {(name, n + 1) for name, lesson in LESSONS().items() for n in range(len(lesson.parts))}
+    assert set(CLAIMS) == {
+        (name, n + 1) for name, lesson in LESSONS().items() for n in range(len(lesson.parts))
+    }
     assert len(LESSONS()) == 15
 
 
@@ -288,7 +343,7 @@ def test_claims(name, number):
 
 
 def test_the_teachers_guide_links_to_every_lesson():
-    guide = (FOLDER.parents[1] / "docs/teachers-guide.md").read_text(encoding="utf-8")
+    guide = (FOLDER.parents[2] / "docs/teachers-guide.md").read_text(encoding="utf-8")
     assert all(f"lessons?lesson={name}&" in guide for name in LESSONS())
 
 
@@ -306,7 +361,9 @@ try_scene = {{ steps = 7 }}
 
 
 def test_a_teacher_adds_a_lesson_and_a_bad_file_harms_no_other(tmp_path, monkeypatch):
-    (tmp_path / "20-Mine.toml").write_text(OWN.replace("\n", "\r\n"), encoding="utf-8-sig", newline="")
+    (tmp_path / "20-Mine.toml").write_text(
+        OWN.replace("\n", "\r\n"), encoding="utf-8-sig", newline=""
+    )
     (tmp_path / "bad.toml").write_text(OWN.replace("choices", "choises"))
     monkeypatch.setenv("DOWNSLOPE_LESSONS", str(tmp_path))
     found = course()

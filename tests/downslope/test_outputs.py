@@ -10,15 +10,17 @@ from numpy.testing import assert_array_equal
 
 import downslope
 from downslope.cli import main
-from downslope.figures.charts import loss_chart
-from downslope.figures.relief import relief_of
-from downslope.numbers import exact, parse_number
+from downslope.numerals import exact, parse_number
+from downslope.render.charts import loss_chart
+from downslope.render.picture import viewport_of
 from downslope.scene import preset
 
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize(("name", "ground"), [("radford-beale", "contour"), ("radford-saddle", "surface")])
+@pytest.mark.parametrize(
+    ("name", "ground"), [("radford-beale", "contour"), ("radford-saddle", "surface")]
+)
 def test_the_figure_has_frames_that_end_on_the_paths(name, ground):
     race = downslope.race(name)
     figure = race.figure()
@@ -35,25 +37,27 @@ def test_a_label_stays_text_in_plotly():
 
 def test_a_blow_up_leaves_the_loss_axis_alone():
     race = downslope.race(preset("rosenbrock").with_runner(0, lr=0.01))
-    axis = loss_chart(race.scene, race.traces).y_axis
+    axis = loss_chart(race).figure.y
     assert race.traces[0].losses[-1] > 1e12
-    assert axis["type"] == "log" and axis["range"][1] < 5
+    assert axis.is_log and axis.range[1] < 1e5
 
 
 def test_negative_losses_are_on_the_chart():
     race = downslope.race("cliff")
-    low, high = loss_chart(race.scene, race.traces).y_axis["range"]
+    low, high = loss_chart(race).figure.y.range
     assert low < -2 and high > 4.5
 
 
 def test_the_scale_opens_up_rosenbrocks_valley_and_the_plateaus_rim():
     for name, (a, b) in {"rosenbrock": (0, 4), "plateau": (0.95, 1)}.items():
-        relief = relief_of(preset(name))
+        relief = viewport_of(downslope.race(preset(name))).heights
         assert np.ptp(relief.scale.height(np.array([a, b]))) > 0.15 * (relief.high - relief.low)
 
 
 def test_csv_is_exact_and_labels_stay_text(tmp_path):
-    race = downslope.race(preset("cliff").with_runner(0, label="=1+1").with_runner(1, label='动量, "b"'))
+    race = downslope.race(
+        preset("cliff").with_runner(0, label="=1+1").with_runner(1, label='动量, "b"')
+    )
     race.save(tmp_path / "paths.CSV")
     with (tmp_path / "paths.CSV").open(encoding="utf-8-sig", newline="") as file:
         head, *rows = csv.reader(file)
@@ -70,7 +74,13 @@ def test_run_prints_the_scoreboard_in_order_of_arrival(capsys):
 
 def test_list_names_everything(capsys):
     assert main(["list"]) == 0
-    assert set(capsys.readouterr().out.split()) >= {"radford-beale", "rnn-cliff", "condition=25", "network", "lbfgs"}
+    assert set(capsys.readouterr().out.split()) >= {
+        "radford-beale",
+        "rnn-cliff",
+        "condition=25",
+        "network",
+        "lbfgs",
+    }
 
 
 def test_a_saved_file_and_its_link_are_the_same_scene(tmp_path, capsys):
@@ -100,9 +110,18 @@ def test_bad_input_gets_one_message_and_status_2(arguments, words, capsys, tmp_p
 
 @pytest.mark.parametrize(
     ("typed", "value"),
-    [("1e-3", 1e-3), (" −0.5 ", -0.5), ("0,05", 0.05), ("0,001", 1e-3), ("1/4", 0.25), ("3×10^-4", 3e-4),
-     ("10⁻³", 1e-3), ("０．５", 0.5), (".999", 0.999)],
-)  # fmt: skip
+    [
+        ("1e-3", 1e-3),
+        (" −0.5 ", -0.5),
+        ("0,05", 0.05),
+        ("0,001", 1e-3),
+        ("1/4", 0.25),
+        ("3×10^-4", 3e-4),
+        ("10⁻³", 1e-3),
+        ("０．５", 0.5),
+        (".999", 0.999),
+    ],
+)
 def test_numbers_as_people_type_them(typed, value):
     assert parse_number(typed) == value == float(exact(value))
 
@@ -120,5 +139,5 @@ def test_requirements_agree_with_pyproject():
 
 def test_a_lone_diverging_runner_gets_a_chart_of_its_blow_up():
     race = downslope.race({"surface": "bowl", "runners": [{"optimizer": "sgd", "lr": 1}]})
-    low, high = loss_chart(race.scene, race.traces).y_axis["range"]
-    assert 10**low < race.traces[0].losses[0] < race.traces[0].losses[3] < 10**high
+    low, high = loss_chart(race).figure.y.range
+    assert low < race.traces[0].losses[0] < race.traces[0].losses[3] < high

@@ -10,22 +10,32 @@ from numpy.testing import assert_allclose
 
 import downslope
 from downslope import SceneError
-from downslope.optimizers import OPTIMIZERS, knobs
-from downslope.scene import Scene, from_json, from_link, from_parameter, preset, to_json, to_link
+from downslope.optimizers import OPTIMIZERS, dials_of
+from downslope.scene import (
+    complete,
+    from_json,
+    from_link,
+    from_parameter,
+    preset,
+    to_json,
+    to_link,
+)
 from downslope.surfaces import SURFACES
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 SMALLEST = {"surface": {"name": "saddle"}, "runners": [{"optimizer": "adam"}]}
 
 
-def values_of(knob):
-    if knob.scale == "switch":
+def values_of(dial):
+    if dial.scale == "switch":
         return st.booleans()
-    return st.integers(*map(int, knob.allowed)) if knob.scale == "count" else st.floats(*knob.allowed)
+    return (
+        st.integers(*map(int, dial.allowed)) if dial.scale == "count" else st.floats(*dial.allowed)
+    )
 
 
 def runners_of(name):
-    fields = {field: values_of(knob) for field, knob in knobs(OPTIMIZERS[name]).items()}
+    fields = {field: values_of(dial) for field, dial in dials_of(OPTIMIZERS[name]).items()}
     label = st.text(st.characters(codec="utf-8"), max_size=80)
     return st.fixed_dictionaries({"optimizer": st.just(name)}, optional=fields | {"label": label})
 
@@ -33,17 +43,22 @@ def runners_of(name):
 scenes = st.fixed_dictionaries(
     {
         "surface": st.sampled_from(list(SURFACES)),
-        "runners": st.lists(st.sampled_from(list(OPTIMIZERS)).flatmap(runners_of), min_size=1, max_size=12),
+        "runners": st.lists(
+            st.sampled_from(list(OPTIMIZERS)).flatmap(runners_of), min_size=1, max_size=12
+        ),
     },
     optional={
         "start": st.tuples(st.floats(-9, 9), st.floats(-9, 9)),
         "steps": st.integers(1, 20_000),
         "seed": st.integers(0, 2**32 - 1),
         "view": st.fixed_dictionaries(
-            {"mode": st.sampled_from(["contours", "3d"]), "camera": st.builds(dict, azimuth=st.floats(-360, 360))}
+            {
+                "mode": st.sampled_from(["contours", "3d"]),
+                "camera": st.builds(dict, azimuth=st.floats(-360, 360)),
+            }
         ),
     },
-).map(Scene.checked)
+).map(complete)
 
 
 @given(scenes)
@@ -72,9 +87,12 @@ def test_a_link_as_chat_programs_pass_it_on(mangle):
 
 
 def test_a_saved_scene_spells_out_every_value():
-    saved = json.loads(to_json(Scene.checked(SMALLEST)))
+    saved = json.loads(to_json(complete(SMALLEST)))
     assert saved.keys() >= {"version", "domain", "start", "steps", "seed", "goal", "view"}
-    assert saved["runners"][0].items() >= {"lr": 0.001, "beta1": 0.9, "beta2": 0.999, "eps": 1e-8}.items()
+    assert (
+        saved["runners"][0].items()
+        >= {"lr": 0.001, "beta1": 0.9, "beta2": 0.999, "eps": 1e-8}.items()
+    )
 
 
 def contains(whole, part):
@@ -88,30 +106,38 @@ def contains(whole, part):
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("v1/*.json")), ids=lambda path: path.stem)
 def test_version_1_files_and_links_open_whole(path):
     for source in (path, path.with_suffix(".link").read_text()):
-        assert contains(downslope.race(source).scene.model_dump(), json.loads(path.read_bytes()))
+        written = json.loads(path.read_bytes())
+        if written["surface"].get("name") == "network":
+            written |= {"domain": None, "start": None}  # a network never used them
+        assert contains(downslope.race(source).scene.model_dump(), written)
 
 
-@pytest.mark.parametrize("path", sorted(FIXTURES.glob("v1/paths/*.json")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", sorted(FIXTURES.glob("v1/paths/*.json")), ids=lambda path: path.stem
+)
 def test_version_1_scenes_keep_their_paths(path):
     race = downslope.race(FIXTURES / "v1" / path.name)
-    for trace, released in zip(race.traces, json.loads(path.read_bytes()), strict=True):
+    entries = zip(race.scene.runners, race.traces, json.loads(path.read_bytes()), strict=True)
+    for runner, trace, released in entries:
+        if runner.optimizer.name == "accelerated":
+            continue  # its momentum came a step early: see the changelog
         assert_allclose(trace.points[released["steps"]], released["points"], rtol=1e-6, atol=1e-6)
         assert_allclose(trace.losses[released["steps"]], released["losses"], rtol=1e-7, atol=1e-9)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_from_notepad(encoding):
-    scene = Scene.checked(SMALLEST).with_runner(0, label="动量 é")
+    scene = complete(SMALLEST).with_runner(0, label="动量 é")
     assert from_json(to_json(scene).replace("\n", "\r\n").encode(encoding)) == scene
 
 
 def test_an_accent_is_the_same_however_it_was_typed():
-    assert Scene.checked(SMALLEST).with_runner(0, label="e\u0301").runners[0].label == "\u00e9"
+    assert complete(SMALLEST).with_runner(0, label="e\u0301").runners[0].look.label == "\u00e9"
 
 
 def test_names_match_in_any_letter_case():
     typed = {"Surface": {"name": "Long Valley"}, "runners": [{"Optimizer": "RMSProp", "LR": 0.5}]}
-    assert Scene.checked(typed) == Scene.checked(
+    assert complete(typed) == complete(
         {"surface": "long-valley", "runners": [{"optimizer": "rmsprop", "lr": 0.5}]}
     )
     assert from_parameter("Radford-Beale") == preset("radford-beale")
@@ -154,7 +180,7 @@ def runner(**fields):
 )
 def test_errors_name_the_field_the_value_and_what_is_right(change, words):
     with pytest.raises(SceneError) as caught:
-        Scene.checked(SMALLEST | change)
+        complete(SMALLEST | change)
     assert all(word in str(caught.value) for word in words), caught.value
 
 
@@ -189,7 +215,9 @@ def test_a_link_never_reads_a_path():
 
 json_values = st.recursive(
     st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=4),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=4), inner, max_size=2),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=4), inner, max_size=2)
+    ),
     max_leaves=4,
 )
 
@@ -198,11 +226,13 @@ json_values = st.recursive(
 def test_any_value_in_any_field_is_accepted_or_explained(data):
     fields = json.loads(to_json(preset("cliff")))
     holder = data.draw(
-        st.sampled_from([fields, fields["surface"], fields["runners"][0], fields["view"], fields["goal"]])
+        st.sampled_from(
+            [fields, fields["surface"], fields["runners"][0], fields["view"], fields["goal"]]
+        )
     )
     holder[data.draw(st.sampled_from(sorted(holder)))] = data.draw(json_values)
     try:
-        scene = Scene.checked(fields)
+        scene = complete(fields)
     except SceneError as error:
         assert error.field in str(error) and error.reason()
     else:
@@ -210,7 +240,7 @@ def test_any_value_in_any_field_is_accepted_or_explained(data):
 
 
 def test_repeated_optimizers_get_their_own_names_and_colours():
-    scene = Scene.checked({"surface": "saddle", "runners": ["adam"] * 12})
-    assert [each.label for each in scene.runners[:3]] == ["Adam", "Adam 2", "Adam 3"]
-    assert len({each.color for each in scene.runners}) == 12
-    assert scene.but(runners=scene.runners[1:]).runners[0].color == scene.runners[1].color
+    scene = complete({"surface": "saddle", "runners": ["adam"] * 12})
+    assert [each.look.label for each in scene.runners[:3]] == ["Adam", "Adam 2", "Adam 3"]
+    assert len({each.look.color for each in scene.runners}) == 12
+    assert scene.but(runners=scene.runners[1:]).runners[0].look.color == scene.runners[1].look.color

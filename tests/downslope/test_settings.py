@@ -5,14 +5,16 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import downslope
-from downslope.figures.charts import loss_chart
-from downslope.scoreboard import rows
-from tests.helpers import run
+from downslope.render.charts import loss_chart
+from downslope.scene import complete
+from tests.helpers import rows, run
 
 
 def felt_gradients(steps=4000, **settings):
     """On x + y the true gradient is (1, 1), so SGD's steps at rate 1 are what it felt."""
-    return -np.diff(run("x + y", {"optimizer": "sgd", "lr": 1, **settings}, [0, 0], steps).points, axis=0)
+    return -np.diff(
+        run("x + y", {"optimizer": "sgd", "lr": 1, **settings}, [0, 0], steps).points, axis=0
+    )
 
 
 @pytest.mark.parametrize(
@@ -34,7 +36,10 @@ def test_noise_and_bias():
 
 
 def test_annealed_noise_is_the_same_draws_faded():
-    steady, fading = felt_gradients(100, noise=2) - 1, felt_gradients(100, noise=2, noise_decay=0.5) - 1
+    steady, fading = (
+        felt_gradients(100, noise=2) - 1,
+        felt_gradients(100, noise=2, noise_decay=0.5) - 1,
+    )
     assert_allclose(fading * np.sqrt(np.arange(1, 101))[:, None], steady, atol=1e-10)
 
 
@@ -50,11 +55,17 @@ def test_equal_runners_get_equal_luck_and_the_seed_changes_it():
 
 
 @pytest.mark.parametrize(
-    ("kind", "expected"), [("uniform", [0, -0.5, -1, -1.5]), ("exponential", [0, -0.5, -1.25, -2.125])]
+    ("kind", "expected"),
+    [("uniform", [0, -0.5, -1, -1.5]), ("exponential", [0, -0.5, -1.25, -2.125])],
 )
 def test_averaging_is_a_second_path_and_is_not_fed_back(kind, expected):
-    trace = run("x + y", {"optimizer": "sgd", "lr": 1, "average": kind, "average_decay": 0.5}, [0, 0], 3)
-    assert (trace.points[:, 0].tolist(), trace.average[:, 0].tolist()) == ([0, -1, -2, -3], expected)
+    trace = run(
+        "x + y", {"optimizer": "sgd", "lr": 1, "average": kind, "average_decay": 0.5}, [0, 0], 3
+    )
+    assert (trace.points[:, 0].tolist(), trace.average[:, 0].tolist()) == (
+        [0, -1, -2, -3],
+        expected,
+    )
 
 
 @pytest.mark.parametrize(
@@ -66,21 +77,32 @@ def test_averaging_is_a_second_path_and_is_not_fed_back(kind, expected):
     ],
 )
 def test_settings_that_make_no_sense_are_refused(runner):
-    with pytest.raises(downslope.SceneError, match=rf"runners\[0\]\.{list(runner)[1]}: {runner['optimizer']}"):
+    with pytest.raises(
+        downslope.SceneError, match=rf"runners\[0\]\.{list(runner)[1]}: {runner['optimizer']}"
+    ):
         run("bowl", runner)
 
 
 def test_counting_evaluations_can_change_the_winner():
-    scene = downslope.Scene.checked(
-        {"surface": {"name": "bowl", "condition": 1.5}, "runners": ["cg", {"optimizer": "sgd", "lr": 0.8}]}
+    scene = complete(
+        {
+            "surface": {"name": "bowl", "condition": 1.5},
+            "runners": ["cg", {"optimizer": "sgd", "lr": 0.8}],
+        }
     )
-    traces, counted = downslope.race(scene).traces, scene.with_view(cost="evaluations")
-    assert [rows(each, traces)[0].runner for each in (scene, counted)] == [0, 1]
-    assert_array_equal(loss_chart(counted, traces).lines[0].x, traces[0].evaluations.sum(axis=1))
+    races = [downslope.race(each) for each in (scene, scene.with_view(cost="evaluations"))]
+    assert [rows(race)[0].runner for race in races] == [0, 1]
+    assert_array_equal(
+        loss_chart(races[1]).figure.marks[0].x, races[1].traces[0].evaluations.sum(axis=1)
+    )
 
 
 def test_a_runner_held_by_bias_is_not_said_to_be_moving():
     race = downslope.race(
-        {"surface": "bowl", "steps": 900, "runners": [{"optimizer": "sgd", "lr": 0.05, "bias": [1, 0]}]}
+        {
+            "surface": "bowl",
+            "steps": 900,
+            "runners": [{"optimizer": "sgd", "lr": 0.05, "bias": [1, 0]}],
+        }
     )
-    assert rows(race.scene, race.traces)[0].outcome == "Stopped on a slope"
+    assert rows(race)[0].cells[1] == "Stopped on a slope"

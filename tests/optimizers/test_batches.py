@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import downslope
-from downslope.optimizers import OPTIMIZERS, knobs
-from optimizers.arithmetic import power
+from downslope.optimizers import OPTIMIZERS, dials_of
+from downslope.optimizers.arithmetic import power
 
 STEPS = 1000
 SEARCH_STEPS = 40  # more would end on the minimum itself, where every path agrees
@@ -15,16 +15,16 @@ SWINGING |= {"radam": 0.002, "lion": 0.02, "sophia": 0.05}
 HYPERPARAMETERS = [
     (name, field)
     for name, kind in OPTIMIZERS.items()
-    for field, knob in knobs(kind).items()
-    if knob.scale in ("linear", "log")
+    for field, dial in dials_of(kind).items()
+    if dial.scale in ("linear", "log")
 ]
 
 
 def values_to_try(kind, field):
     """The default, and two more from the slider's range."""
-    knob = knobs(kind)[field]
-    low, high = knob.usual
-    if knob.scale == "log":
+    dial = dials_of(kind)[field]
+    low, high = dial.usual
+    if dial.scale == "log":
         others = np.geomspace(low, high, 7)[[2, 4]]
     else:
         others = low + (high - low) * np.array([0.8, 0.99])
@@ -44,7 +44,7 @@ def test_a_sweep_equals_single_races(name, field):
     runner = {"optimizer": name}
     if name in SWINGING:
         runner["lr"] = SWINGING[name]
-    is_search = "c2" in knobs(kind) or name == "nelder-mead"
+    is_search = "c2" in dials_of(kind) or name == "nelder-mead"
     steps = SEARCH_STEPS if is_search else STEPS
     assert_sweep_equals_races(runner, field, values_to_try(kind, field), steps)
 

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import downslope
-from downslope.figures.workers import times_to_goal
+from downslope.analyses.workers import scale_workers
 from downslope.scene import preset
 from tests.helpers import run
 
@@ -36,22 +36,41 @@ def test_equal_workers_take_turns_and_a_straggler_falls_behind():
 def test_downpour_by_hand():
     # On x²/2 from 8 at rate ½, each worker goes 8 → 4 on its own copy and then pushes 8 + 4.
     runner = {"optimizer": "downpour", "lr": 0.5, "workers": 2, "fetch": 2, "push": 2}
-    assert run("x^2/2", runner, [8], 8).points[:, 0].tolist() == [8, 8, 8, 2, -4, -4, -4, -5.5, -2.5]
+    assert run("x^2/2", runner, [8], 8).points[:, 0].tolist() == [
+        8,
+        8,
+        8,
+        2,
+        -4,
+        -4,
+        -4,
+        -5.5,
+        -2.5,
+    ]
 
 
 def test_with_no_delay_both_adaptive_servers_are_adagrad():
     adagrad = {"optimizer": "adagrad", "lr": 2}
-    revised = run(BOWL, {"optimizer": "delay-tolerant", "lr": 2, "workers": 1, "initial": 3}, [-5, -2], 50)
-    assert_allclose(
-        revised.points, run(BOWL, adagrad | {"eps": 3, "eps_in_sqrt": True}, [-5, -2], 50).points, atol=1e-12
+    revised = run(
+        BOWL, {"optimizer": "delay-tolerant", "lr": 2, "workers": 1, "initial": 3}, [-5, -2], 50
     )
-    served = run(BOWL, {"optimizer": "downpour", "lr": 2, "workers": 1, "adagrad": True}, [-5, -2], 50)
+    assert_allclose(
+        revised.points,
+        run(BOWL, adagrad | {"eps": 3, "eps_in_sqrt": True}, [-5, -2], 50).points,
+        atol=1e-12,
+    )
+    served = run(
+        BOWL, {"optimizer": "downpour", "lr": 2, "workers": 1, "adagrad": True}, [-5, -2], 50
+    )
     assert_allclose(served.points, run(BOWL, adagrad, [-5, -2], 50).points, atol=1e-12)
 
 
 def test_adaptive_revision_by_hand():
-    # Two gradients of 2 from one read act like a single one of 4: z = 9 + 16, so the total move is 4/5.
-    points = run("2x", {"optimizer": "delay-tolerant", "lr": 1, "workers": 2, "initial": 9}, [0], 2).points[:, 0]
+    # Two gradients of 2 from one read act like a single one of 4: z = 9 + 16, so the total move is
+    # 4/5.
+    points = run(
+        "2x", {"optimizer": "delay-tolerant", "lr": 1, "workers": 2, "initial": 9}, [0], 2
+    ).points[:, 0]
     assert_allclose(points, [0, -2 / 13**0.5, -4 / 5])
 
 
@@ -59,20 +78,41 @@ def test_adaptive_revision_by_hand():
 @pytest.mark.parametrize("lr", [3, 10])
 def test_under_delay_the_revision_wins_on_the_mean_loss(workers, lr):
     rules = {"optimizer": "delay-tolerant"}, {"optimizer": "downpour", "adagrad": True}
-    revised, plain = (run(BOWL, rule | {"lr": lr, "workers": workers}, [-5, -2], 500).losses.mean() for rule in rules)
+    revised, plain = (
+        run(BOWL, rule | {"lr": lr, "workers": workers}, [-5, -2], 500).losses.mean()
+        for rule in rules
+    )
     assert revised < plain
 
 
 def test_easgd_by_hand():
     # x ← x − α(x − centre) − η·x and centre ← centre + α(x − centre), with α = ¼ and η = ½, from 8.
-    trace = run("x^2/2", {"optimizer": "easgd", "lr": 0.5, "workers": 2, "elasticity": 0.25}, [8], 4)
+    trace = run(
+        "x^2/2", {"optimizer": "easgd", "lr": 0.5, "workers": 2, "elasticity": 0.25}, [8], 4
+    )
     assert trace.points[:, 0].tolist() == [8, 8, 8, 7, 6.25]
     assert trace.workers.places[-1, :, 0].tolist() == [3, 2.75]
-    rare = run("x^2/2", {"optimizer": "easgd", "lr": 0.5, "workers": 1, "elasticity": 0.25, "period": 2}, [8], 3)
+    rare = run(
+        "x^2/2",
+        {"optimizer": "easgd", "lr": 0.5, "workers": 1, "elasticity": 0.25, "period": 2},
+        [8],
+        3,
+    )
     assert rare.points[:, 0].tolist() == [8, 8, 8, 6.5]
 
 
 def test_workers_speed_things_up_until_delay_destroys_it():
-    times = times_to_goal(preset("stale-gradients"))[0]
+    times = scale_workers(preset("stale-gradients"))[0].times
     assert times[0] / times[3] > 3.5 and np.isnan(times[-1])
-    assert [trace.outcome for trace in downslope.race("stale-gradients").traces] == ["minimum", "minimum", "diverged"]
+    assert [trace.outcome for trace in downslope.race("stale-gradients").traces] == [
+        "minimum",
+        "minimum",
+        "diverged",
+    ]
+
+
+def test_many_workers_are_not_blamed_for_running_out_of_steps():
+    scene = preset("stale-gradients").but(runners=[{"optimizer": "easgd", "lr": 0.2}], steps=200)
+    (scaling,) = scale_workers(scene)
+    assert downslope.race(scene.with_runner(0, workers=16)).traces[0].arrival is None
+    assert np.isfinite(scaling.times).all()

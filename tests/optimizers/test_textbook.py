@@ -8,8 +8,7 @@ from numpy.testing import assert_allclose
 from scipy import optimize
 
 import downslope
-from downslope.scoreboard import rows
-from tests.helpers import run
+from tests.helpers import rows, run
 
 START = [-1.5, 2]
 QUADRATIC = "3x^2 + 2x y + y^2 - x"  # its minimum is (0.25, −0.25)
@@ -17,8 +16,13 @@ QUADRATIC = "3x^2 + 2x y + y^2 - x"  # its minimum is (0.25, −0.25)
 
 @pytest.mark.parametrize("damping", [0, 7])
 def test_newtons_step_is_a_linear_solve(damping):
-    step = np.linalg.solve(optimize.rosen_hess(np.array(START)) + damping * np.eye(2), -optimize.rosen_der(START))
-    assert_allclose(run("rosenbrock", {"optimizer": "newton", "damping": damping}, START, 1).points[1], START + step)
+    step = np.linalg.solve(
+        optimize.rosen_hess(np.array(START)) + damping * np.eye(2), -optimize.rosen_der(START)
+    )
+    assert_allclose(
+        run("rosenbrock", {"optimizer": "newton", "damping": damping}, START, 1).points[1],
+        START + step,
+    )
 
 
 def test_on_a_quadratic_newton_takes_one_step_and_cg_two():
@@ -30,10 +34,16 @@ def test_on_a_quadratic_newton_takes_one_step_and_cg_two():
 
 def test_newton_jumps_to_a_saddle_and_the_saddle_free_form_leaves():
     assert run("saddle", "newton", [0.5, 0.25], 1).points[1].tolist() == [0, 0]
-    assert run("saddle", "saddle-free-newton", [0.5, 0.25], 2).points.tolist() == [[0.5, 0.25], [0, 0.5], [0, 1]]
+    assert run("saddle", "saddle-free-newton", [0.5, 0.25], 2).points.tolist() == [
+        [0.5, 0.25],
+        [0, 0.5],
+        [0, 1],
+    ]
 
 
-@pytest.mark.parametrize(("name", "theirs"), [("bfgs", "BFGS"), ("lbfgs", "L-BFGS-B"), ("cg", "CG")])
+@pytest.mark.parametrize(
+    ("name", "theirs"), [("bfgs", "BFGS"), ("lbfgs", "L-BFGS-B"), ("cg", "CG")]
+)
 def test_rosenbrock_in_about_as_many_iterations_as_scipy(name, theirs):
     reference = optimize.minimize(optimize.rosen, START, jac=optimize.rosen_der, method=theirs)
     trace = run("rosenbrock", name, START, 200, goal={"radius": 1e-5})
@@ -44,7 +54,8 @@ def test_rosenbrock_in_about_as_many_iterations_as_scipy(name, theirs):
 
 
 @pytest.mark.parametrize(
-    ("name", "c2"), [("steepest", 0.1), ("cg", 0.1), ("bfgs", 0.9), ("lbfgs", 0.9), ("coordinate", 0.1)]
+    ("name", "c2"),
+    [("steepest", 0.1), ("cg", 0.1), ("bfgs", 0.9), ("lbfgs", 0.9), ("coordinate", 0.1)],
 )
 def test_every_step_meets_the_strong_wolfe_conditions(name, c2):
     points = run("rosenbrock", name, START, 15).points
@@ -63,7 +74,11 @@ def test_coordinate_descent_is_gauss_seidel():
 def test_nelder_mead_follows_scipys_simplex(start):
     path, options = [], {"maxiter": 61, "xatol": 0, "fatol": 0}
     result = optimize.minimize(
-        optimize.rosen, start, method="Nelder-Mead", callback=lambda p: path.append(p), options=options
+        optimize.rosen,
+        start,
+        method="Nelder-Mead",
+        callback=lambda p: path.append(p),
+        options=options,
     )
     trace = run("rosenbrock", "nelder-mead", start, 60)
     assert_allclose(trace.points[1:], path, atol=1e-10)
@@ -71,8 +86,12 @@ def test_nelder_mead_follows_scipys_simplex(start):
 
 
 def test_annealing_accepts_at_the_metropolis_rate():
-    """At a fixed temperature on x²/2 it samples a standard normal, and accepts (2/π)·arctan(2/σ) of its moves."""
-    x = run("x^2/2", {"optimizer": "annealing", "cooling": 1, "spread": 2}, [0], 20_000).points[:, 0]
+    """At a fixed temperature on x²/2 it samples a standard normal, and accepts (2/π)·arctan(2/σ) of
+    its moves.
+    """
+    x = run("x^2/2", {"optimizer": "annealing", "cooling": 1, "spread": 2}, [0], 20_000).points[
+        :, 0
+    ]
     assert np.mean(np.diff(x) != 0) == pytest.approx(0.5, abs=0.015)
     assert x.var() == pytest.approx(1, abs=0.06)
 
@@ -92,7 +111,8 @@ def test_the_accelerated_method_follows_su_boyd_and_candes():
 def test_the_accelerated_method_keeps_its_bound_where_gradient_descent_does_not():
     bound = 2 * (3**2 + 1**2) / np.arange(1, 302) ** 2  # 2·L·distance² / (k + 1)², with L = 1
     fast, plain = (
-        run("0.002x^2 + y^2/2", {"optimizer": name, "lr": 1}, [3, 1], 300) for name in ("accelerated", "sgd")
+        run("0.002x^2 + y^2/2", {"optimizer": name, "lr": 1}, [3, 1], 300)
+        for name in ("accelerated", "sgd")
     )
     assert (fast.losses <= bound).all() and not (plain.losses <= bound).all()
 
@@ -105,7 +125,10 @@ def test_turning_the_bowl_costs_adagrad_its_advantage_and_sgd_nothing():
             for angle, start in turned
         ]
 
-    plain, adaptive = arrivals({"optimizer": "sgd", "lr": 0.018}), arrivals({"optimizer": "adagrad", "lr": 1})
+    plain, adaptive = (
+        arrivals({"optimizer": "sgd", "lr": 0.018}),
+        arrivals({"optimizer": "adagrad", "lr": 1}),
+    )
     assert plain[0] == plain[1]
     assert adaptive[0] < plain[0] / 4 and adaptive[1] > plain[1]
 
@@ -119,8 +142,10 @@ def test_turning_the_bowl_costs_adagrad_its_advantage_and_sgd_nothing():
     ],
 )
 def test_trouble_is_explained_on_the_scoreboard(formula, name, words):
-    race = downslope.race({"surface": {"formula": formula}, "start": [-3.5, 1], "steps": 60, "runners": [name]})
-    assert words in rows(race.scene, race.traces)[0].note
+    race = downslope.race(
+        {"surface": {"formula": formula}, "start": [-3.5, 1], "steps": 60, "runners": [name]}
+    )
+    assert words in rows(race)[0].reason
 
 
 def test_a_line_search_backs_off_from_where_the_loss_is_undefined():
@@ -132,4 +157,9 @@ def test_evaluations_are_counted():
         name: run("beale", name, steps=20).evaluations[-1].tolist()
         for name in ("adam", "newton", "sophia", "annealing")
     }
-    assert counts == {"adam": [0, 20, 0], "newton": [0, 20, 20], "sophia": [0, 20, 2], "annealing": [21, 0, 0]}
+    assert counts == {
+        "adam": [0, 20, 0],
+        "newton": [0, 20, 20],
+        "sophia": [0, 20, 2],
+        "annealing": [21, 0, 0],
+    }

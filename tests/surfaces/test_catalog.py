@@ -5,9 +5,9 @@ import pytest
 import sympy as sp
 from numpy.testing import assert_allclose
 
-from downslope.scene import Scene
-from surfaces import Kind
-from surfaces.catalog import TEST_FUNCTIONS
+from downslope.scene import complete
+from downslope.surfaces import Kind
+from downslope.surfaces.catalog import TEST_FUNCTIONS
 
 x, y = sp.symbols("x y", real=True)
 
@@ -18,7 +18,10 @@ def sigmoid(u):
 
 # The expression, and its lowest minima in the domain.
 EXPECTED = {
-    "beale": ((1.5 - x + x * y) ** 2 + (2.25 - x + x * y**2) ** 2 + (2.625 - x + x * y**3) ** 2, [(3, 0.5)]),
+    "beale": (
+        (1.5 - x + x * y) ** 2 + (2.25 - x + x * y**2) ** 2 + (2.625 - x + x * y**3) ** 2,
+        [(3, 0.5)],
+    ),
     "long-valley": (5 * x**2 - y**2, []),
     "monkey-saddle": (x**3 - 3 * x * y**2, []),
     "rosenbrock": ((1 - x) ** 2 + 100 * (y - x**2) ** 2, [(1, 1)]),
@@ -38,7 +41,10 @@ EXPECTED = {
         - sp.exp(sum(sp.cos(2 * sp.pi * u) for u in (x, y)) / 2),
         [(0, 0)],
     ),
-    "styblinski-tang": (sum(u**4 - 16 * u**2 + 5 * u for u in (x, y)) / 2, [(-2.903534, -2.903534)]),
+    "styblinski-tang": (
+        sum(u**4 - 16 * u**2 + 5 * u for u in (x, y)) / 2,
+        [(-2.903534, -2.903534)],
+    ),
     "six-hump-camel": (
         4 * x**2 - 2.1 * x**4 + x**6 / 3 + x * y - 4 * y**2 + 4 * y**4,
         [(0.0898, -0.7126), (-0.0898, 0.7126)],
@@ -48,15 +54,18 @@ EXPECTED = {
         * (30 + (2 * x - 3 * y) ** 2 * (18 - 16 * (2 * x - 3 * y) + 3 * (2 * x - 3 * y) ** 2)),
         [(0, -1)],
     ),
-    "rnn-cliff": ((sigmoid(x * sigmoid(x * sigmoid(sp.Float(0.5)) + y) + y) - 0.7) ** 2, None),  # at length 2
+    "rnn-cliff": (
+        (sigmoid(x * sigmoid(x * sigmoid(sp.Float(0.5)) + y) + y) - 0.7) ** 2,
+        None,
+    ),  # at length 2
     "deep-linear": ((x * y - 1) ** 2, None),
     "crease": (5 * abs(y - x / 2) + abs(x), [(0, 0)]),
     "wrong-side": (16 / (4 + x**2) - 4 * sp.exp(-((x + 5) ** 2 + y**2) / 4) + y**2 / 20, None),
 }
 
 
-def terrain(name, **dials):
-    return Scene.checked({"surface": {"name": name, **dials}, "runners": ["sgd"]}).terrain
+def landscape(name, **dials):
+    return complete({"surface": {"name": name, **dials}, "runners": ["sgd"]}).landscape
 
 
 def test_every_surface_is_covered():
@@ -65,38 +74,68 @@ def test_every_surface_is_covered():
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_value_gradient_and_hessian(name):
-    surface, expression = terrain(name, **({"length": 2} if name == "rnn-cliff" else {})), EXPECTED[name][0]
+    surface, expression = (
+        landscape(name, **({"length": 2} if name == "rnn-cliff" else {})),
+        EXPECTED[name][0],
+    )
     gradient = [expression.diff(each) for each in (x, y)]
-    hessian = [[part.diff(each).replace(sp.DiracDelta, lambda *_: 0) for each in (x, y)] for part in gradient]
+    hessian = [
+        [part.diff(each).replace(sp.DiracDelta, lambda *_: 0) for each in (x, y)]
+        for part in gradient
+    ]
     reference = sp.lambdify((x, y), [expression, gradient, hessian], "math", cse=True)
     points = np.random.default_rng(0).uniform(*np.transpose(surface.domain), size=(12, 2))
-    for ours, theirs in zip(("value", "grad", "hess"), zip(*(reference(*p) for p in points), strict=True), strict=True):
-        assert_allclose(np.moveaxis(getattr(surface.loss, ours)(points.T), -1, 0), theirs, rtol=1e-9, atol=1e-11)
+    for ours, theirs in zip(
+        ("value", "grad", "hess"), zip(*(reference(*p) for p in points), strict=True), strict=True
+    ):
+        assert_allclose(
+            np.moveaxis(getattr(surface.problem, ours)(points.T), -1, 0),
+            theirs,
+            rtol=1e-9,
+            atol=1e-11,
+        )
 
 
-@pytest.mark.parametrize("name", [name for name, (_, minima) in EXPECTED.items() if minima is not None])
+@pytest.mark.parametrize(
+    "name", [name for name, (_, minima) in EXPECTED.items() if minima is not None]
+)
 def test_lowest_minima_are_found(name):
-    found = sorted((point.at for point in terrain(name).best_minima), key=lambda at: np.round(at, 3).tolist())
-    assert_allclose(np.reshape(found, (-1, 2)), np.reshape(sorted(EXPECTED[name][1]), (-1, 2)), atol=1e-4)
+    found = sorted(
+        (point.at for point in landscape(name).lowest_minima),
+        key=lambda at: np.round(at, 3).tolist(),
+    )
+    assert_allclose(
+        np.reshape(found, (-1, 2)), np.reshape(sorted(EXPECTED[name][1]), (-1, 2)), atol=1e-4
+    )
 
 
 @pytest.mark.parametrize("name", ["saddle", "long-valley", "monkey-saddle"])
 def test_saddles_are_found_even_where_the_hessian_vanishes(name):
-    assert [(point.at, point.kind) for point in terrain(name).critical_points] == [((0, 0), Kind.SADDLE)]
+    assert [(point.at, point.kind) for point in landscape(name).critical_points] == [
+        ((0, 0), Kind.SADDLE)
+    ]
 
 
 def test_the_bowls_dials_set_its_condition_number_and_its_axes():
-    curvatures, directions = np.linalg.eigh(terrain("bowl", condition=40, rotation=30).loss.hess(np.ones(2)))
+    curvatures, directions = np.linalg.eigh(
+        landscape("bowl", condition=40, rotation=30).problem.hess(np.ones(2))
+    )
     assert_allclose(curvatures, [1, 40])
     assert_allclose(np.abs(directions[:, 0]), [3**0.5 / 2, 0.5])
 
 
 def test_the_recurrent_wall_grows_with_the_length():
     across = np.array([np.full(4001, 5.0), np.linspace(-2.8, -2, 4001)])
-    steepest = [np.abs(terrain("rnn-cliff", length=n).loss.grad(across)[1]).max() for n in (5, 20, 50)]
+    steepest = [
+        np.abs(landscape("rnn-cliff", length=n).problem.grad(across)[1]).max() for n in (5, 20, 50)
+    ]
     assert steepest[1] > 5 * steepest[0] and steepest[2] > 5 * steepest[1]
 
 
 def test_all_of_rastrigins_critical_points_are_found():
-    kinds = [point.kind for point in terrain("rastrigin").critical_points]
-    assert [kinds.count(kind) for kind in (Kind.MINIMUM, Kind.SADDLE, Kind.MAXIMUM)] == [11 * 11, 2 * 11 * 10, 10 * 10]
+    kinds = [point.kind for point in landscape("rastrigin").critical_points]
+    assert [kinds.count(kind) for kind in (Kind.MINIMUM, Kind.SADDLE, Kind.MAXIMUM)] == [
+        11 * 11,
+        2 * 11 * 10,
+        10 * 10,
+    ]

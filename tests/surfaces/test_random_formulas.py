@@ -7,33 +7,73 @@ import pytest
 import sympy as sp
 from numpy.testing import assert_allclose
 
-from surfaces import read_formula
+from downslope.surfaces import read_formula
 
 x, y = sp.symbols("x y", real=True)
 FUNCTIONS = {
-    "sin": sp.sin, "cos": sp.cos, "tan": sp.tan, "sinh": sp.sinh, "cosh": sp.cosh, "tanh": sp.tanh, "exp": sp.exp,
-    "arctan": sp.atan, "arcsinh": sp.asinh, "ln": sp.log, "sqrt": sp.sqrt, "arcsin": sp.asin, "arccos": sp.acos,
-    "arctanh": sp.atanh, "arccosh": sp.acosh, "sec": sp.sec, "log1p": lambda u: sp.log(1 + u),
-    "expm1": lambda u: sp.exp(u) - 1, "sigmoid": lambda u: 1 / (1 + sp.exp(-u)),
-    "softplus": lambda u: sp.log(1 + sp.exp(u)), "abs": lambda u: sp.sqrt(u**2),
+    "sin": sp.sin,
+    "cos": sp.cos,
+    "tan": sp.tan,
+    "sinh": sp.sinh,
+    "cosh": sp.cosh,
+    "tanh": sp.tanh,
+    "exp": sp.exp,
+    "arctan": sp.atan,
+    "arcsinh": sp.asinh,
+    "ln": sp.log,
+    "sqrt": sp.sqrt,
+    "arcsin": sp.asin,
+    "arccos": sp.acos,
+    "arctanh": sp.atanh,
+    "arccosh": sp.acosh,
+    "sec": sp.sec,
+    "log1p": lambda u: sp.log(1 + u),
+    "expm1": lambda u: sp.exp(u) - 1,
+    "sigmoid": lambda u: 1 / (1 + sp.exp(-u)),
+    "softplus": lambda u: sp.log(1 + sp.exp(u)),
+    "abs": lambda u: sp.sqrt(u**2),
     "relu": lambda u: (u + sp.sqrt(u**2)) / 2,
     "cbrt": lambda u: u * (u**2) ** sp.Rational(-1, 3),
-}  # fmt: skip
+}
 BINARY = {
-    "+": lambda a, b: a + b, "-": lambda a, b: a - b, "*": lambda a, b: a * b, "/": lambda a, b: a / b,
-    "^": lambda a, b: a**b, "max": lambda a, b: (a + b + sp.sqrt((a - b) ** 2)) / 2,
-    "min": lambda a, b: (a + b - sp.sqrt((a - b) ** 2)) / 2, "atan2": sp.atan2,
-}  # fmt: skip
+    "+": lambda a, b: a + b,
+    "-": lambda a, b: a - b,
+    "*": lambda a, b: a * b,
+    "/": lambda a, b: a / b,
+    "^": lambda a, b: a**b,
+    "max": lambda a, b: (a + b + sp.sqrt((a - b) ** 2)) / 2,
+    "min": lambda a, b: (a + b - sp.sqrt((a - b) ** 2)) / 2,
+    "atan2": sp.atan2,
+}
 TIGHTNESS = {"+": 0, "-": 0, "neg": 0, "*": 1, "/": 1, "^": 2}
 SPELLINGS = {
     "python": {"head": "lambda x, y: ", "^": "{}**{}", "call": "np.{}({})"},
-    "matlab": {"head": "@(w) ", "x": "w(1)", "y": "w(2)", "*": "{}.*{}", "/": "{}./{}", "^": "{}.^{}"},
-    "latex": {"head": "f(x,y)=", "*": r"{}\cdot {}", "/": r"\frac{{{}}}{{{}}}", "()": r"\left[{}\right]",
-              "call": r"\operatorname{{{}}}\left({}\right)"},
-    "typeset": {"head": "Ｌ（θ₁，θ₂）＝", "x": "θ₁", "y": "θ₂", "-": "{} − {}", "*": "{} × {}", "/": "{} ÷ {}"},
+    "matlab": {
+        "head": "@(w) ",
+        "x": "w(1)",
+        "y": "w(2)",
+        "*": "{}.*{}",
+        "/": "{}./{}",
+        "^": "{}.^{}",
+    },
+    "latex": {
+        "head": "f(x,y)=",
+        "*": r"{}\cdot {}",
+        "/": r"\frac{{{}}}{{{}}}",
+        "()": r"\left[{}\right]",
+        "call": r"\operatorname{{{}}}\left({}\right)",
+    },
+    "typeset": {
+        "head": "Ｌ（θ₁，θ₂）＝",
+        "x": "θ₁",
+        "y": "θ₂",
+        "-": "{} − {}",
+        "*": "{} × {}",
+        "/": "{} ÷ {}",
+    },
     "shouted": {"head": "F(X,Y)=", "x": "X", "y": "Y", "()": "{{{}}}"},
     "implied": {"head": "f(x,y)=", "implied": True},
-}  # fmt: skip
+}
 
 
 def tree(rng, depth):
@@ -60,7 +100,9 @@ def spell(node, style, tightness=0):
     kind, *parts = node
     if kind not in TIGHTNESS:
         name = kind.upper() if style.get("x") == "X" else kind
-        return style.get("call", "{}({})").format(name, ", ".join(spell(part, style) for part in parts))
+        return style.get("call", "{}({})").format(
+            name, ", ".join(spell(part, style) for part in parts)
+        )
     level = TIGHTNESS[kind]
     if kind == "neg":
         text = "-" + spell(parts[0], style, 1)
@@ -73,7 +115,10 @@ def spell(node, style, tightness=0):
         right = spell(parts[1], style, 2)
         text = f"{parts[0]} {right}" if not right[0].isdigit() else f"{parts[0]}({right})"
     else:
-        left, right = spell(parts[0], style, level + (kind == "^")), spell(parts[1], style, level + (kind != "^"))
+        left, right = (
+            spell(parts[0], style, level + (kind == "^")),
+            spell(parts[1], style, level + (kind != "^")),
+        )
         text = style.get(kind, "{}" + kind + "{}").format(left, right)
     return style.get("()", "({})").format(text) if level < tightness else text
 
@@ -85,13 +130,19 @@ def usable_case(rng):
         try:
             expression = meaning(node)
             if expression.free_symbols != {x, y} or not all(
-                part.subs({x: point[0], y: point[1]}).is_real for part in map(meaning, subtrees(node))
+                part.subs({x: point[0], y: point[1]}).is_real
+                for part in map(meaning, subtrees(node))
             ):
                 continue
             gradient = [expression.diff(each) for each in (x, y)]
             hessian = [part.diff(each) for part in gradient for each in (x, y)]
-            parts = [part.replace(sp.DiracDelta, lambda *_: sp.S.Zero) for part in (expression, *gradient, *hessian)]
-            values = np.array([part.subs({x: point[0], y: point[1]}) for part in parts], dtype=float)
+            parts = [
+                part.replace(sp.DiracDelta, lambda *_: sp.S.Zero)
+                for part in (expression, *gradient, *hessian)
+            ]
+            values = np.array(
+                [part.subs({x: point[0], y: point[1]}) for part in parts], dtype=float
+            )
         except (TypeError, ValueError):
             continue
         if np.abs(values).max() < 1e6:
@@ -99,7 +150,11 @@ def usable_case(rng):
 
 
 def subtrees(node):
-    return [*(each for part in node[1:] for each in subtrees(part)), node] if isinstance(node, tuple) else []
+    return (
+        [*(each for part in node[1:] for each in subtrees(part)), node]
+        if isinstance(node, tuple)
+        else []
+    )
 
 
 @pytest.mark.parametrize("seed", range(60))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from surfaces import read_formula
+from downslope.surfaces import read_formula
 
 x, y = 0.7, -1.3
 AT = np.array([x, y])
@@ -53,8 +53,14 @@ ROSENBROCK = (1 - x) ** 2 + 100 * (y - x**2) ** 2
 SPELLINGS = [
     ("x^2y^2 + xy(1+x) + xsin(y) + 2pix", x**2 * y**2 + x * y * (1 + x) + x * sin(y) + 2 * pi * x),
     ("SIN(X) + Cos Y + PI + E^x", sin(x) + cos(y) + pi + exp(x)),
-    ("sin 2x cos 3y + sin2x + sin x^2 + sin(y)^2", sin(2 * x) * cos(3 * y) + sin(2 * x) + sin(x**2) + sin(y) ** 2),
-    ("e^x sin y + e^(2x) + e^-x^2 + 2e^y", exp(x) * sin(y) + exp(2 * x) + exp(-(x**2)) + 2 * exp(y)),
+    (
+        "sin 2x cos 3y + sin2x + sin x^2 + sin(y)^2",
+        sin(2 * x) * cos(3 * y) + sin(2 * x) + sin(x**2) + sin(y) ** 2,
+    ),
+    (
+        "e^x sin y + e^(2x) + e^-x^2 + 2e^y",
+        exp(x) * sin(y) + exp(2 * x) + exp(-(x**2)) + 2 * exp(y),
+    ),
     ("½x² + y⁻² + 1/2(x + y) - 3/4 y", x**2 / 2 + y**-2 + (x + y) / 2 - 0.75 * y),
     ("[x + {y - (1 - x)}]^2 + 【x】〔y〕 + ⟨x⟩", (x + y - 1 + x) ** 2 + x * y + x),
     ("||x| - |y|| + |x||y| + ⌊y⌋", abs(abs(x) - abs(y)) + abs(x * y) - 2),
@@ -62,51 +68,94 @@ SPELLINGS = [
     ("max(0,1-xy) + min(x, y, 2) + pow(x,2)", 1 - x * y + y + x**2),
     ("log10(x) + log2(x) + log(x, 3) + log_2(x) + y", log(x, 10) + 2 * log(x, 2) + log(x, 3) + y),
     ("relu(y) + softplus(x) + σ(y) + tanh x", log(1 + exp(x)) + 1 / (1 + exp(-y)) + tanh(x)),
-    ("arccos(x) + atan(y) + np.arctan2(y, x) + cbrt(y)", acos(x) + atan(y) + atan2(y, x) - (-y) ** (1 / 3)),
+    (
+        "arccos(x) + atan(y) + np.arctan2(y, x) + cbrt(y)",
+        acos(x) + atan(y) + atan2(y, x) - (-y) ** (1 / 3),
+    ),
     ("f = @(x) 100*(x(2) - x(1).^2).^2 + (1 - x(1)).^2;", ROSENBROCK),
     ("function z = f(x, y)\n  % Rosenbrock\n  z = (1-x).^2 + 100.*(y-x.^2).^2;\nend", ROSENBROCK),
-    ('import numpy as np\n\ndef f(p: np.ndarray, a=1, b: float = 100) -> float:\r\n    """Doc."""\r\n'
-     "    x, y = p  # unpack\r\n    r = y - x**2\r\n    return (a - x)**2 + \\\r\n b * np.square(r)", ROSENBROCK),
-    ("def f(params):\n    return ((1 - params[0])**2\n        + 100*(params[1] - params[0]**2)**2)", ROSENBROCK),
-    ("def f(v):\n    x, y = v[0], v[1]\n    loss = (1-x)**2 + 100*(y-x**2)**2\n    return loss", ROSENBROCK),
+    (
+        'import numpy as np\n\ndef f(p: np.ndarray, a=1, b: float = 100) -> float:\r\n    """Doc."""\r\n'
+        "    x, y = p  # unpack\r\n    r = y - x**2\r\n    return (a - x)**2 + \\\r\n b * "
+        "np.square(r)",
+        ROSENBROCK,
+    ),
+    (
+        "def f(params):\n    return ((1 - params[0])**2\n        + 100*(params[1] - "
+        "params[0]**2)**2)",
+        ROSENBROCK,
+    ),
+    (
+        "def f(v):\n    x, y = v[0], v[1]\n    loss = (1-x)**2 + 100*(y-x**2)**2\n    return loss",
+        ROSENBROCK,
+    ),
     ("loss = (1 - w[:, 0]).pow(2) + 100 * torch.pow(w[:, 1] - w[:, 0].square(), 2)", ROSENBROCK),
     ("(1 - X[..., 0])**2 + 100*(X[..., 1] - X[..., 0]**2)**2", ROSENBROCK),
     ("(a-x)^2 + b(y-x^2)^2, a = 1, b = 100", ROSENBROCK),
     ("J(theta0, theta1) = (1 - theta0)^2 + 100(θ_1 - \\theta_0^2)^2.", ROSENBROCK),
     ("f(y, x) = x + 2y", y + 2 * x),
     ("v^2 + 3u", x**2 + 3 * y),
-    (r"\frac12 x + \dfrac{y}{3} + \sqrt[3]{y} + \log_{10} x + \mathrm{e}^{x}",
-     x / 2 + y / 3 - (-y) ** (1 / 3) + log(x, 10) + exp(x)),
-    (r"\[ \mathcal{L}(w_1, w_2) = \operatorname{relu}(w_1) + \max\{0, w_2\} + \lvert w_2 \rvert \]", x - y),
-]  # fmt: skip
+    (
+        r"\frac12 x + \dfrac{y}{3} + \sqrt[3]{y} + \log_{10} x + \mathrm{e}^{x}",
+        x / 2 + y / 3 - (-y) ** (1 / 3) + log(x, 10) + exp(x),
+    ),
+    (
+        r"\[ \mathcal{L}(w_1, w_2) = \operatorname{relu}(w_1) + \max\{0, w_2\} + \lvert w_2 \rvert \]",
+        x - y,
+    ),
+]
 r2 = x**2 + y**2
 TEST_FUNCTIONS = [
-    (r"f(\mathbf {x} )=An+\sum _{i=1}^{n}\left[x_{i}^{2}-A\cos(2\pi x_{i})\right] \text{where: } A=10",
-     20 + r2 - 10 * cos(2 * pi * x) - 10 * cos(2 * pi * y)),
-    (r"f({\boldsymbol {x}})=\sum _{i=1}^{n-1}\left[100\left(x_{i+1}-x_{i}^{2}\right)^{2}"
-     r"+\left(1-x_{i}\right)^{2}\right]",
-     ROSENBROCK),
-    (r"f({\boldsymbol {x}})={\frac {\sum _{i=1}^{n}x_{i}^{4}-16x_{i}^{2}+5x_{i}}{2}}",
-     (x**4 + y**4 - 16 * r2 + 5 * (x + y)) / 2),
-    (r"f(x)=1+{\frac {1}{4000}}\sum _{i=1}^{n}x_{i}^{2}-\prod _{i=1}^{n}\cos \left({\frac {x_{i}}{\sqrt {i}}}\right)",
-     1 + r2 / 4000 - cos(x) * cos(y / sqrt(2))),
-    (r"{\displaystyle f(x,y)=-20\exp \left[-0.2{\sqrt {0.5\left(x^{2}+y^{2}\right)}}\right]}" "\n"
-     r"{\displaystyle -\exp \left[0.5\left(\cos 2\pi x+\cos 2\pi y\right)\right]+e+20}",
-     -20 * exp(-0.2 * sqrt(r2 / 2)) - exp((cos(2 * pi * x) + cos(2 * pi * y)) / 2) + e + 20),
-    (r"{\displaystyle f(x,y)=100{\sqrt {\left|y-0.01x^{2}\right|}}+0.01\left|x+10\right|.\quad }",
-     100 * sqrt(abs(y - 0.01 * x**2)) + 0.01 * (x + 10)),
-    (r"f(x,y)=\sin ^{2}3\pi x+\left(x-1\right)^{2}\left(1+\sin ^{2}3\pi y\right)",
-     sin(3 * pi * x) ** 2 + (x - 1) ** 2 * (1 + sin(3 * pi * y) ** 2)),
-    (r"f(x,y)=-\cos \left(x\right)\cos \left(y\right)\exp \left(-\left(\left(x-\pi \right)^{2}+y^{2}\right)\right)",
-     -cos(x) * cos(y) * exp(-((x - pi) ** 2) - y**2)),
-    (r"-0.0001\left[\left|\sin x\sin y\exp \left(\left|100-{\frac {\sqrt {x^{2}+y^{2}}}{\pi }}\right|\right)\right|+1"
-     r"\right]^{0.1}", -0.0001 * (abs(sin(x) * sin(y) * exp(100 - sqrt(r2) / pi)) + 1) ** 0.1),
-    (r"-\left(y+47\right)\sin {\sqrt {\left|{\frac {x}{2}}+\left(y+47\right)\right|}}-x\sin {\sqrt {\left|x-y\right|}}",
-     -(y + 47) * sin(sqrt(x / 2 + y + 47)) - x * sin(sqrt(x - y))),
-    (r"0.5+{\frac {\cos ^{2}\left[\sin \left(\left|x^{2}-y^{2}\right|\right)\right]-0.5}"
-     r"{\left[1+0.001\left(x^{2}+y^{2}\right)\right]^{2}}}",
-     0.5 + (cos(sin(y**2 - x**2)) ** 2 - 0.5) / (1 + 0.001 * r2) ** 2),
-]  # fmt: skip
+    (
+        r"f(\mathbf {x} )=An+\sum _{i=1}^{n}\left[x_{i}^{2}-A\cos(2\pi x_{i})\right] \text{where: } A=10",
+        20 + r2 - 10 * cos(2 * pi * x) - 10 * cos(2 * pi * y),
+    ),
+    (
+        r"f({\boldsymbol {x}})=\sum _{i=1}^{n-1}\left[100\left(x_{i+1}-x_{i}^{2}\right)^{2}"
+        r"+\left(1-x_{i}\right)^{2}\right]",
+        ROSENBROCK,
+    ),
+    (
+        r"f({\boldsymbol {x}})={\frac {\sum _{i=1}^{n}x_{i}^{4}-16x_{i}^{2}+5x_{i}}{2}}",
+        (x**4 + y**4 - 16 * r2 + 5 * (x + y)) / 2,
+    ),
+    (
+        r"f(x)=1+{\frac {1}{4000}}\sum _{i=1}^{n}x_{i}^{2}-\prod _{i=1}^{n}\cos \left({\frac {x_{i}}{\sqrt {i}}}\right)",
+        1 + r2 / 4000 - cos(x) * cos(y / sqrt(2)),
+    ),
+    (
+        r"{\displaystyle f(x,y)=-20\exp \left[-0.2{\sqrt {0.5\left(x^{2}+y^{2}\right)}}\right]}"
+        "\n"
+        r"{\displaystyle -\exp \left[0.5\left(\cos 2\pi x+\cos 2\pi y\right)\right]+e+20}",
+        -20 * exp(-0.2 * sqrt(r2 / 2)) - exp((cos(2 * pi * x) + cos(2 * pi * y)) / 2) + e + 20,
+    ),
+    (
+        r"{\displaystyle f(x,y)=100{\sqrt {\left|y-0.01x^{2}\right|}}+0.01\left|x+10\right|.\quad }",
+        100 * sqrt(abs(y - 0.01 * x**2)) + 0.01 * (x + 10),
+    ),
+    (
+        r"f(x,y)=\sin ^{2}3\pi x+\left(x-1\right)^{2}\left(1+\sin ^{2}3\pi y\right)",
+        sin(3 * pi * x) ** 2 + (x - 1) ** 2 * (1 + sin(3 * pi * y) ** 2),
+    ),
+    (
+        r"f(x,y)=-\cos \left(x\right)\cos \left(y\right)\exp \left(-\left(\left(x-\pi \right)^{2}+y^{2}\right)\right)",
+        -cos(x) * cos(y) * exp(-((x - pi) ** 2) - y**2),
+    ),
+    (
+        r"-0.0001\left[\left|\sin x\sin y\exp \left(\left|100-{\frac {\sqrt {x^{2}+y^{2}}}{\pi }}\right|\right)\right|+1"
+        r"\right]^{0.1}",
+        -0.0001 * (abs(sin(x) * sin(y) * exp(100 - sqrt(r2) / pi)) + 1) ** 0.1,
+    ),
+    (
+        r"-\left(y+47\right)\sin {\sqrt {\left|{\frac {x}{2}}+\left(y+47\right)\right|}}-x\sin {\sqrt {\left|x-y\right|}}",
+        -(y + 47) * sin(sqrt(x / 2 + y + 47)) - x * sin(sqrt(x - y)),
+    ),
+    (
+        r"0.5+{\frac {\cos ^{2}\left[\sin \left(\left|x^{2}-y^{2}\right|\right)\right]-0.5}"
+        r"{\left[1+0.001\left(x^{2}+y^{2}\right)\right]^{2}}}",
+        0.5 + (cos(sin(y**2 - x**2)) ** 2 - 0.5) / (1 + 0.001 * r2) ** 2,
+    ),
+]
 
 
 @pytest.mark.parametrize(("typed", "value", "gradient"), WITH_GRADIENTS)
@@ -119,7 +168,9 @@ def test_value_and_gradient(typed, value, gradient):
 def test_value_and_that_the_echo_says_the_same(typed, value):
     formula = read_formula(typed)
     assert formula.loss().value(AT) == pytest.approx(value, rel=1e-12)
-    assert read_formula(formula.latex).loss(formula.dials).value(AT) == pytest.approx(value, rel=1e-12)
+    assert read_formula(formula.latex).loss(formula.dials).value(AT) == pytest.approx(
+        value, rel=1e-12
+    )
 
 
 @pytest.mark.parametrize(
@@ -143,7 +194,9 @@ def test_which_letters_are_variables(typed, variables, dials):
     assert (list(formula.variables), list(formula.dials)) == (variables.split(), dials.split())
 
 
-@pytest.mark.parametrize("typed", ["|x| + |y|", "sqrt(x^2+y^2)", "(x^2+y^2)^0.3", "hypot(x, y)", "relu(x) + cbrt(y)^2"])
+@pytest.mark.parametrize(
+    "typed", ["|x| + |y|", "sqrt(x^2+y^2)", "(x^2+y^2)^0.3", "hypot(x, y)", "relu(x) + cbrt(y)^2"]
+)
 def test_kinks_have_a_subgradient(typed):
     loss = read_formula(typed).loss()
     with np.errstate(all="ignore"):

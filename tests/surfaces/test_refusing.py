@@ -5,13 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from downslope import Scene, SceneError
-from surfaces import read_formula
+from downslope import SceneError
+from downslope.scene import complete
+from downslope.surfaces import read_formula
 
 
 def refusal(typed):
     with pytest.raises(SceneError) as caught:
-        Scene.checked({"surface": {"formula": typed}, "runners": ["sgd"]})
+        complete({"surface": {"formula": typed}, "runners": ["sgd"]})
     return caught.value
 
 
@@ -89,6 +90,12 @@ def test_derivatives_grow_in_step_with_the_length(link):
 
 def test_no_source_file_can_run_text():
     root = Path(__file__).parents[2]
-    for path in [path for folder in ("surfaces", "optimizers", "downslope") for path in (root / folder).rglob("*.py")]:
-        names = {node.id for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Name)}
+    for path in [
+        path
+        for folder in ("surfaces", "optimizers", "downslope")
+        for path in (root / folder).rglob("*.py")
+    ]:
+        names = {
+            node.id for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Name)
+        }
         assert not names & {"eval", "exec", "compile", "sympy", "sympify", "__import__"}, path

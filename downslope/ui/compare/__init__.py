@@ -1,32 +1,26 @@
 """The tools of the Compare page. Each works on the scene that the race shows."""
 
-import streamlit as st
-
-from downslope.budget import OverBudget
 from downslope.i18n import N_, _
-from downslope.player.markup import edit
+from downslope.render.player.markup import edit
 from downslope.scene import Scene
 from downslope.ui import forms
-from downslope.ui.compare import league, learning, maps, swarm
+from downslope.ui.compare import league, tools
 from downslope.ui.inbox import Visit
 
 _TOOLS = {
-    "sensitivity": (N_("Sensitivity"), maps.sensitivity),
-    "heat-map": (N_("Heat map"), maps.heat_map),
-    "basins": (N_("Basins"), maps.basins),
-    "swarm": (N_("Swarm"), swarm.tool),
+    "sensitivity": (N_("Sensitivity"), tools.rates),
+    "heat-map": (N_("Heat map"), tools.heat_map),
+    "basins": (N_("Basins"), tools.basins),
+    "swarm": (N_("Swarm"), tools.swarm),
     "league": (N_("League table"), league.tool),
-    "surrogates": (N_("Surrogates"), learning.surrogates),
-    "batch-size": (N_("Batch size"), learning.batch_size),
-    "workers": (N_("Workers"), learning.workers),
+    "surrogates": (N_("Surrogates"), tools.surrogates),
+    "batch-size": (N_("Batch size"), tools.batch_size),
+    "workers": (N_("Workers"), tools.workers),
 }
 
 
 def show(visit: Visit) -> None:
-    try:
-        _TOOLS[_chosen(visit.document.scene)][1](visit)
-    except OverBudget as error:
-        st.html(forms.alert(str(error)))
+    _TOOLS[_chosen(visit.document.scene)][1](visit)
 
 
 def picker(visit: Visit) -> None:
@@ -46,8 +40,8 @@ def _chosen(scene: Scene) -> str:
 
 def _offered(scene: Scene) -> list[str]:
     applies = {
-        "surrogates": scene.surface.examples and "loss" in scene.surface.values,
-        "batch-size": scene.surface.examples,
+        "surrogates": scene.problem.examples and "loss" in scene.surface.values,
+        "batch-size": scene.problem.examples,
         "workers": any(runner.has_workers for runner in scene.runners),
     }
     return [name for name in _TOOLS if applies.get(name, True)]

@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from downslope.analyses.tuning import measure_of
 from downslope.i18n import _
-from downslope.player.markup import Child
+from downslope.render.player.markup import Child
 from downslope.ui import exports, forms, stage
 from downslope.ui.inbox import Visit
 

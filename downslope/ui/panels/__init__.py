@@ -2,10 +2,10 @@
 
 from markupsafe import Markup
 
-from downslope.challenges import is_open
 from downslope.i18n import N_, _
-from downslope.player.markup import edit
+from downslope.render.player.markup import edit
 from downslope.scene import Scene
+from downslope.teaching.challenges import is_open
 from downslope.ui import forms
 from downslope.ui.inbox import Visit
 from downslope.ui.panels import network, runners, share, step, surface, tune, view
@@ -44,7 +44,7 @@ def width(name: str) -> int:
 
 
 def _offered(scene: Scene) -> list[str]:
-    left_out = ["surface", "tune", "step"] if scene.surface.is_network else ["network"]
+    left_out = ["surface", "tune", "step"] if scene.domain is None else ["network"]
     if scene.challenge:
         left_out += ["network", "tune"]
     if not is_open(scene, "start"):

@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from downslope.i18n import _
-from downslope.player.markup import edit
+from downslope.render.player.markup import edit
 from downslope.ui import forms
 from downslope.ui.inbox import Visit
 from downslope.ui.panels.surface import dials
@@ -13,7 +13,7 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
     scene = visit.document.scene
     training = controls.numbers({"steps": _("Steps"), "seed": _("Seed of the training")})
     plane = None
-    if len({runner.batch_norm for runner in scene.runners}) == 2:
+    if len({runner.training.batch_norm for runner in scene.runners}) == 2:
         label = _("Show the plane of the runners with batch normalisation")
         plane = forms.switch(label, scene.view.batch_norm_plane, edit("plane"))
     return forms.show(visit, "network-panel", dials(controls), training, plane)

@@ -6,34 +6,33 @@ from markupsafe import Markup
 
 from downslope.engine.minibatches import ORDERS
 from downslope.i18n import _
-from downslope.optimizers import knobs
-from downslope.player.markup import edit
-from downslope.schedules import SCHEDULES
+from downslope.optimizers import SCHEDULES, dials_of
+from downslope.render.player.markup import edit
 from downslope.surfaces import INITIALISERS
 from downslope.ui.forms import Controls, section, select
 
 
 def sections(controls: Controls) -> Iterator[Markup]:
-    surface, runner = controls.document.scene.surface, controls.document.runner
-    if surface.examples and runner.kind.follows_gradient:
-        yield from _batches(controls, surface.examples)
-    if surface.is_network:
+    scene, runner = controls.document.scene, controls.document.runner
+    if scene.problem.data and runner.optimizer.follows_gradient:
+        yield from _batches(controls, scene.problem.examples)
+    if scene.problem.has_layers:
         yield from _network(controls)
     if runner.has_rate:
         yield section(_("Schedule"), "schedule", _schedule(controls))
-    if runner.kind.follows_gradient:
+    if runner.optimizer.follows_gradient:
         yield section(_("Noise, clipping and decay"), "gradient", _gradient(controls))
-    if not surface.is_network:
+    if scene.domain:
         yield section(_("Polyak averaging"), "averaging", _averaging(controls))
 
 
 def _schedule(controls: Controls) -> Iterator[Markup]:
-    current = controls.document.runner.schedule
+    current = controls.document.runner.perturbations.schedule
     titles = {None: _("None")} | {name: _(kind.title) for name, kind in SCHEDULES.items()}
     yield select(_("Kind of schedule"), titles, current and current.name, edit("schedule"))
     if current:
-        for name, knob in reversed(knobs(SCHEDULES[current.name]).items()):
-            yield controls.dial(_(knob.title), f"runner.schedule.{name}", knob.usual, knob.scale)
+        for name, dial in reversed(dials_of(type(current)).items()):
+            yield controls.dial(_(dial.title), f"runner.schedule.{name}", dial.usual, dial.scale)
 
 
 def _gradient(controls: Controls) -> Iterator[Markup]:
@@ -41,11 +40,11 @@ def _gradient(controls: Controls) -> Iterator[Markup]:
     yield controls.numbers(
         {"runner.noise": _("Noise σ"), "runner.noise_decay": _("Fading as 1/t to the power")}
     )
-    if not scene.surface.is_network:
-        label, axes = _("Bias in {axis}"), enumerate(scene.terrain.axes)
+    if scene.domain:
+        label, axes = _("Bias in {axis}"), enumerate(scene.problem.names)
         yield controls.numbers({f"runner.bias.{n}": label.format(axis=name) for n, name in axes})
     yield controls.number(_("Clip at"), "runner.clip", empty=_("off"))
-    if runner.clip:
+    if runner.perturbations.clip:
         titles = {"norm": _("By norm"), "value": _("By value")}
         yield controls.choice(_("Clipping"), "runner.clip_by", titles)
     if "weight_decay" not in runner.hyperparameters:
@@ -55,12 +54,12 @@ def _gradient(controls: Controls) -> Iterator[Markup]:
 def _averaging(controls: Controls) -> Iterator[Markup]:
     titles = {None: _("None"), "uniform": _("Uniform"), "exponential": _("Exponential")}
     yield controls.choice(_("Also draw the average of its points"), "runner.average", titles)
-    if controls.document.runner.average == "exponential":
+    if controls.document.runner.averaging.average == "exponential":
         yield controls.dial(_("Decay"), "runner.average_decay", (0, 0.999), "linear")
 
 
 def _batches(controls: Controls, examples: int) -> Iterator[Markup]:
-    size = controls.document.runner.batch or examples
+    size = controls.document.runner.perturbations.batch or examples
     yield controls.dial(_("Batch size"), "runner.batch", (1, examples), "count", size)
     if size < examples:
         yield controls.menu(_("Order of the examples"), "runner.order", _translated(ORDERS))
@@ -68,7 +67,7 @@ def _batches(controls: Controls, examples: int) -> Iterator[Markup]:
 
 def _network(controls: Controls) -> Iterator[Markup]:
     yield controls.menu(_("First weights"), "runner.init", _translated(INITIALISERS))
-    if controls.document.runner.init == "sparse":
+    if controls.document.runner.training.init == "sparse":
         yield controls.dial(_("Non-zero weights of each unit"), "runner.nonzero", (1, 32), "count")
     yield controls.toggle(_("Batch normalisation"), "runner.batch_norm")
     yield controls.number(_("Stop early, with a patience of"), "runner.patience", empty=_("off"))

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import streamlit as st
 from markupsafe import Markup
 
-from downslope.challenges import is_open
+from downslope.engine.pytorch import pytorch_code
 from downslope.i18n import _
-from downslope.optimizers import by_family, in_symbols, knobs
-from downslope.player.markup import edit, tag
-from downslope.pytorch import pytorch_code
+from downslope.optimizers import by_family, dials_of, in_symbols
+from downslope.render.player.markup import edit, tag
 from downslope.scene import MAX_RUNNERS, Scene
+from downslope.teaching.challenges import is_open
 from downslope.ui import forms
 from downslope.ui.inbox import Visit
 from downslope.ui.panels import perturbations
@@ -29,9 +29,9 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
         perturbations.sections(controls) if is_open(scene, "settings") else None,
         _looks(controls),
         tag("h3", _("Update rule")),
-        forms.caption(_(runner.kind.idea)),
+        forms.caption(_(runner.optimizer.idea)),
     )
-    st.latex(in_symbols(runner.rule))
+    st.latex(in_symbols(runner.optimizer))
     if code := pytorch_code(runner, scene.steps):
         forms.show(visit, "code", forms.copyable(code, _("Copy the code")))
     return html
@@ -40,10 +40,10 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
 def picker(document: Document) -> Markup:
     """Which runner the panel is about. A click on the scoreboard chooses it too."""
     titles = {
-        runner.shape: f"{number}. {runner.title}"
+        runner.look.shape: f"{number}. {runner.title}"
         for number, runner in enumerate(document.scene.runners, start=1)
     }
-    return forms.select(_("Runner"), titles, document.runner.shape, edit("pick"))
+    return forms.select(_("Runner"), titles, document.runner.look.shape, edit("pick"))
 
 
 def _adder(scene: Scene) -> Markup:
@@ -52,7 +52,7 @@ def _adder(scene: Scene) -> Markup:
         buttons = [
             forms.button(_(kind.title), edit("add", value=kind.name))
             for kind in kinds
-            if kind.fits_networks or not scene.surface.is_network
+            if kind.fits_networks or scene.problem.has_hessian
         ]
         if buttons:
             families += [tag("span", _(family)), forms.segments(_(family), buttons, "ds-pills")]
@@ -73,14 +73,18 @@ def _copy_and_remove(scene: Scene) -> list[Markup]:
 
 def _hyperparameters(controls: forms.Controls) -> Iterator[Markup]:
     scene, runner = controls.document.scene, controls.document.runner
-    for name, knob in knobs(runner.kind).items():
-        label, path = f"{_(knob.title)} ({name})", f"runner.{name}"
+    for name, dial in dials_of(type(runner.optimizer)).items():
+        label, path = f"{_(dial.title)} ({name})", f"runner.{name}"
         if not is_open(scene, "lr" if name == "lr" else "hyperparameters"):
             yield forms.caption(f"{label}: {controls.value(path)}")
-        elif knob.scale == "switch":
-            yield controls.toggle(_(knob.title), path)
+        elif dial.scale == "switch":
+            yield controls.toggle(_(dial.title), path)
+        elif dial.choices:
+            yield controls.menu(
+                _(dial.title), path, {each: _(title) for each, title in dial.choices.items()}
+            )
         else:
-            yield controls.dial(label, path, knob.usual, knob.scale)
+            yield controls.dial(label, path, dial.usual, dial.scale)
 
 
 def _looks(controls: forms.Controls) -> Markup:

@@ -6,7 +6,7 @@ import segno
 from markupsafe import Markup
 
 from downslope.i18n import _
-from downslope.player.markup import edit, tag
+from downslope.render.player.markup import edit, tag
 from downslope.scene import to_json
 from downslope.scene.formats import MAX_BYTES
 from downslope.ui import challenge, exports, forms
@@ -28,7 +28,7 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
         exports.chooser(),
     )
     exports.offer(visit)
-    can_be_challenge = not scene.challenge and not scene.surface.is_network
+    can_be_challenge = not scene.challenge and not scene.problem.has_layers
     setting = forms.section(_("Set a challenge"), "challenge", challenge.editor(controls))
     file = tag("input", type="file", data_edit=edit("file"), data_limit=MAX_BYTES)
     return forms.show(

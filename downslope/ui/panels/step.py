@@ -6,33 +6,35 @@ from collections.abc import Iterator
 import streamlit as st
 from markupsafe import Markup
 
-from downslope.engine import Run, trace_of
-from downslope.engine.anatomy import Anatomy, Curvature
-from downslope.figures.relief import mode_of
+from downslope.engine.anatomy import Curvature
 from downslope.i18n import _
-from downslope.numbers import short_number
-from downslope.optimizers import in_numbers
-from downslope.player.markup import edit, joined, tag
-from downslope.player.overlay import inspected_step
+from downslope.numerals import short_number
+from downslope.render.player.markup import edit, joined, tag
+from downslope.scene import Runner
 from downslope.ui import forms
 from downslope.ui.inbox import Visit
 from downslope.ui.panels.runners import picker
+from downslope.ui.results import fetch
+from downslope.ui.work import jobs
 
 
 def panel(visit: Visit, controls: forms.Controls) -> Markup:
     document, scene = visit.document, visit.document.scene
     html = forms.show(visit, "step-panel", _controls(controls))
-    anatomy = inspected_step(scene, document.picked, document.playhead)
-    if anatomy is None:
-        st.html(forms.caption(_("This runner ended before its first step.")))
+    inspection = jobs.as_computed(scene), document.picked, document.playhead
+    step = fetch(
+        visit, _("Racing…"), jobs.step_in_numbers, *inspection, is_long=jobs.is_long(scene)
+    )
+    if step is None:
         return html
-    run = Run.of(scene, document.runner)
-    title = _("From step {before} to {after}").format(before=anatomy.t - 1, after=anatomy.t)
-    events = [forms.caption(_(sentence)) for sentence in anatomy.events]
+    title = _("From step {before} to {after}").format(before=step.t - 1, after=step.t)
+    events = [forms.caption(_(sentence)) for sentence in step.events]
     with st.container(key="step-numbers", gap="xsmall"):
-        st.html(joined([tag("b", title), events, _lens(run, anatomy) if scene.view.lens else None]))
-        st.latex(in_numbers(anatomy.rule, anatomy.values))
-        st.html(joined(_footnotes(run, anatomy)))
+        st.html(
+            joined([tag("b", title), events, _lens(step.curvature) if scene.view.lens else None])
+        )
+        st.latex(step.latex)
+        st.html(joined(_footnotes(document.runner, step)))
     return html
 
 
@@ -46,13 +48,23 @@ def _controls(controls: forms.Controls) -> Iterator[Markup]:
         controls.toggle(_("Gradient field"), "view.field"),
     )
     yield forms.switch(_("Keep this step in the link"), view.anatomy is not None, edit("pin"))
-    if mode_of(scene) == "3d":
+    if view.animation == "plotly":  # its slider tells Python nothing
+        playhead = tag(
+            "input",
+            type="number",
+            min=0,
+            max=scene.steps,
+            value=controls.document.playhead,
+            data_edit=edit("playhead"),
+        )
+        yield tag("label", _("Step"), playhead)
+    if view.mode == "3d" and scene.problem.dimension > 1:
         to_contours = edit("set", path="view.mode", value="contours")
         yield forms.button(_("Show the arrows on the contours"), to_contours)
 
 
-def _lens(run: Run, anatomy: Anatomy) -> Iterator[Markup]:
-    if (curvature := Curvature.at(run, anatomy.before)) is None:
+def _lens(curvature: Curvature | None) -> Iterator[Markup]:
+    if curvature is None:
         yield forms.caption(_("The Hessian has no value here."))
         return
 
@@ -70,12 +82,12 @@ def _lens(run: Run, anatomy: Anatomy) -> Iterator[Markup]:
         yield forms.caption(_("Along a dashed axis the surface curves downwards."))
 
 
-def _footnotes(run: Run, anatomy: Anatomy) -> Iterator[Markup]:
-    if run.runner.treats_gradient:
+def _footnotes(runner: Runner, step: jobs.StepInNumbers) -> Iterator[Markup]:
+    if runner.perturbations.alter_gradient:
         yield forms.caption(
             _("Here ∇f is the gradient as this runner receives it, with its settings applied.")
         )
-    values, gradients, hessians = trace_of(run).evaluations[anatomy.t].tolist()
+    values, gradients, hessians = step.evaluations
     counts = _(
         "Evaluations so far: {values} of the loss, {gradients} of the gradient, "
         "{hessians} of the Hessian."

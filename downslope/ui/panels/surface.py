@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from downslope.i18n import _
-from downslope.player.markup import edit, tag
+from downslope.render.player.markup import edit, tag
 from downslope.surfaces import SURFACES
 from downslope.ui import forms
 from downslope.ui.inbox import Visit
@@ -28,7 +28,7 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
         "surface-panel",
         forms.select(_("Built-in surface"), own | titles, scene.surface.name, edit("surface")),
         forms.switch(held_out, scene.view.held_out, edit("held-out"))
-        if scene.surface.examples
+        if scene.problem.examples
         else _formula(controls),
         dials(controls),
         _start_and_steps(controls),
@@ -82,14 +82,14 @@ def _formula(controls: forms.Controls) -> Markup:
 
 def _start_and_steps(controls: forms.Controls) -> Markup:
     scene = controls.document.scene
-    axes = enumerate(scene.terrain.axes)
+    axes = enumerate(scene.problem.names)
     labels = {f"start.{axis}": _("Start {axis}").format(axis=name) for axis, name in axes}
     return controls.numbers(labels if scene.challenge else labels | {"steps": _("Steps")})
 
 
 def _domain(controls: forms.Controls) -> Iterator[Markup]:
     scene = controls.document.scene
-    for axis, name in enumerate(scene.terrain.axes):
+    for axis, name in enumerate(scene.problem.names):
         low, high = _("{axis} from").format(axis=name), _("{axis} to").format(axis=name)
         yield controls.numbers({f"domain.{axis}.0": low, f"domain.{axis}.1": high})
     if scene.frame != scene.domain:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from downslope.costs import COSTS, offered
+from downslope.engine.costs import COSTS, offered
 from downslope.i18n import _
 from downslope.ui import forms, presenter
 from downslope.ui.inbox import Visit
@@ -16,12 +16,12 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
 
 def _controls(controls: forms.Controls) -> Iterator[Markup]:
     scene = controls.document.scene
-    is_curve = scene.surface.dimension == 1
+    is_curve = scene.problem.dimension == 1
     if not is_curve:
         looks = {"standard": _("Standard"), "radford": _("Radford's")}
         yield controls.choice(_("Colours of the surface"), "view.look", looks)
         yield controls.toggle(_("Same scale on both axes"), "view.equal_axes")
-    if not is_curve and not scene.surface.is_network:
+    if not is_curve and scene.domain:
         yield controls.toggle(_("Gradient field"), "view.field")
     costs = {name: _(COSTS[name]) for name in offered(scene)}
     yield controls.menu(_("Count in"), "view.cost", costs)

@@ -8,12 +8,13 @@ from urllib.parse import parse_qsl, urlencode
 from downslope.errors import SceneError
 from downslope.i18n import N_, language_of
 from downslope.optimizers import OPTIMIZERS
-from downslope.scene import Scene, from_json, from_parameter, to_parameter
-from downslope.scene.formats import is_packed, neighbouring_preset
+from downslope.scene import Scene, to_parameter
+from downslope.scene.formats import neighbouring_preset
 from downslope.ui.state import history
-from downslope.ui.state.ownership import owned_in_link
+from downslope.ui.state.ownership import read_scene
 from downslope.ui.state.places import Place, locate, with_lesson_scene
-from downslope.ui.state.tab import Edit, Page, Tab
+from downslope.ui.state.tab import Edit, Page, Tab, page_of
+from downslope.ui.work.requests import Busy, ask
 
 
 def apply(tab: Tab, edit: Edit) -> Tab:
@@ -22,6 +23,8 @@ def apply(tab: Tab, edit: Edit) -> Tab:
     tab = tab.but(applied=edit.number)
     try:
         return _TAB_EDITS.get(edit.do, _edit_scene)(tab, edit)
+    except Busy:
+        raise
     except SceneError as error:
         refusal = error
     except Exception:  # or it would be sent for ever, and no later edit would get through
@@ -48,7 +51,7 @@ def query_of(tab: Tab, page: Page) -> str:
 
 def link_to(scene: Scene, tab: Tab) -> str:
     """Relative to the app's first page."""
-    page: Page = "network" if scene.surface.is_network else "race"
+    page = page_of(scene)
     showing = Tab(language=tab.language).with_document(page, tab.document(page).but(scene=scene))
     return f"{'network' if page == 'network' else ''}?{query_of(showing, page)}"
 
@@ -61,10 +64,10 @@ def _edit_scene(tab: Tab, edit: Edit) -> Tab:
     return tab.but(panel="runners") if opens_runner else tab
 
 
-def _opened(tab: Tab, scene: Scene, is_own: bool) -> tuple[Tab, Page]:
-    page: Page = "network" if scene.surface.is_network else "race"
+def _opened(tab: Tab, source: str | bytes) -> tuple[Tab, Page]:
+    scene, owned = ask(read_scene, source, is_long=False)
+    page = page_of(scene)
     before = tab.document(page)
-    owned = owned_in_link(scene) if is_own else frozenset()
     after = before.opened(scene, owned, opening=str(tab.applied))
     return tab.with_document(page, history.remembering(before, after)), page
 
@@ -85,23 +88,24 @@ def _arrive(tab: Tab, edit: Edit) -> Tab:
     if "scene" not in query or is_older_version or edit.page in ("lessons", "reference"):
         return tab
     try:
-        scene = from_parameter(query["scene"])
+        tab, page = _opened(tab, query["scene"])
+    except Busy:
+        raise
     except SceneError as error:
         document = history.with_notice(tab.document(edit.page), edit, error)
         return tab.with_document(edit.page, document)
-    tab, page = _opened(tab, scene, is_own=is_packed(query["scene"]))
     is_right_page = (page == "network") == (edit.page == "network")
     return tab if is_right_page else tab.leading_to(page, is_new_entry=False)
 
 
 def _open(tab: Tab, edit: Edit) -> Tab:
     """A preset, or a scene as in a link."""
-    tab, page = _opened(tab, from_parameter(edit.value), is_own=is_packed(edit.value))
+    tab, page = _opened(tab, str(edit.value))
     return tab.leading_to(page)
 
 
 def _open_file(tab: Tab, edit: Edit) -> Tab:
-    tab, page = _opened(tab, from_json(base64.b64decode(edit.value)), is_own=True)
+    tab, page = _opened(tab, base64.b64decode(edit.value))
     return tab.leading_to(page)
 
 
@@ -149,6 +153,7 @@ _TAB_EDITS: dict[str, Callable[[Tab, Edit], Tab]] = {
     "open": _open,
     "file": _open_file,
     "race-with": _race_with,
+    "retry": lambda tab, edit: tab,
     "undo": _undo,
     "redo": _redo,
     "turn": _turn,

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from downslope.challenges import check_allowed
 from downslope.errors import SceneError, UnreadableFormula
 from downslope.i18n import LANGUAGES, N_, _, speaking
 from downslope.scene import Scene
+from downslope.teaching.challenges import check_allowed
 from downslope.ui.state.scene_edits import SCENE_EDITS, TYPED, with_pinned_step
 from downslope.ui.state.tab import UNDO_DEPTH, Document, Edit, Notice
 
@@ -16,7 +16,7 @@ def edited(document: Document, edit: Edit) -> Document:
     if edit.surface not in (None, document.surface_digest):
         return document  # a click on a picture that has since been replaced
     after = _changed(_without_outdated_notices(document, edit), edit)
-    if after.runner.shape != document.runner.shape:  # its boxes now show another runner
+    if after.runner.look.shape != document.runner.look.shape:  # its boxes now show another runner
         notices = {name: each for name, each in after.notices.items() if "runner." not in name}
         after = after.but(notices=notices)
     if _is_another_race(document.scene, after.scene):
@@ -116,4 +116,4 @@ def _is_another_race(before: Scene, after: Scene) -> bool:
 
 
 def _batches(scene: Scene) -> int:
-    return sum(runner.batch is not None for runner in scene.runners)
+    return sum(runner.perturbations.batch is not None for runner in scene.runners)

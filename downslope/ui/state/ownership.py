@@ -8,7 +8,10 @@ import numpy as np
 
 from downslope.analyses.first_rates import has_working_rate, with_working_rate
 from downslope.errors import SceneError
-from downslope.scene import Ground, Runner, Scene
+from downslope.i18n import N_
+from downslope.scene import Runner, Scene, Surface, complete
+from downslope.scene.completion import default_domain
+from downslope.scene.formats import from_json, from_parameter, is_packed
 from downslope.surfaces import inside, read_formula
 from downslope.ui.state.tab import Ownership
 
@@ -17,36 +20,49 @@ SIMILAR = 0.75  # the share of two formulas that must agree for one to be an edi
 
 
 def setting_of(runner: Runner, name: str) -> str:
-    return f"{runner.shape}.{name}"
+    return f"{runner.look.shape}.{name}"
 
 
 def all_settings_of(*runners: Runner) -> Ownership:
     return frozenset(setting_of(each, name) for each in runners for name in each.hyperparameters)
 
 
-def owned_in_link(scene: Scene) -> Ownership:
-    """All is the user's, but for a domain and a goal that are just those of the surface."""
+def read_scene(source: str | bytes) -> tuple[Scene, Ownership]:
+    """From a file, a link or a preset's name.
+
+    In the first two, all is the user's, but for a domain and a goal that are just those of the
+    surface.
+    """
+    scene = from_json(source) if isinstance(source, bytes) else from_parameter(source)
+    if isinstance(source, str) and not is_packed(source):
+        return scene, frozenset()
     owned = {"start", "steps", *all_settings_of(*scene.runners)}
-    if scene.goal != scene.but(goal=None).goal:
+    if scene.goal != afresh(scene, "goal").goal:
         owned.add("goal")
-    if scene.domain not in (scene.surface.default_domain(), scene.but(domain=None).domain):
+    usual = scene.domain and default_domain(scene.problem, scene.surface.blueprint)
+    if scene.domain not in (usual, afresh(scene, "domain").domain):
         owned.add("domain")
-    return frozenset(owned)
+    return scene, frozenset(owned)
+
+
+def afresh(scene: Scene, *fields: str, **changes: Any) -> Scene:
+    """With these fields as the surface would choose them."""
+    return complete(dict(scene) | dict.fromkeys(fields) | changes)
 
 
 def with_surface(scene: Scene, name: str, owned: Ownership) -> Scene:
-    moved = _moved(scene, Ground.checked({"name": name}), kept=owned)
+    moved = _moved(scene, Surface.checked({"name": name}), kept=owned)
     return moved.but(runners=[_suited(moved, runner, owned) for runner in moved.runners])
 
 
 def with_formula(scene: Scene, text: str, owned: Ownership) -> Scene:
     """An edit of the formula keeps all that still serves. A new one keeps a start that suits it."""
-    ground = _with_turned_dials(Ground.checked({"formula": text}), scene.surface)
-    is_edit = _are_similar(scene.surface, ground)
-    moved = _moved(scene, ground, kept=owned)
-    if is_edit or inside(np.array(scene.start[: ground.dimension]), moved.frame):
+    surface = _with_turned_dials(Surface.checked({"formula": text}), scene.surface)
+    is_edit = _are_similar(scene.surface, surface)
+    moved = _moved(scene, surface, kept=owned)
+    if is_edit or inside(np.array(scene.start or ())[: moved.problem.dimension], moved.frame):
         with suppress(SceneError):  # the loss may have no value at that start
-            moved = _moved(scene, ground, kept=owned | {"start", *["steps"] * is_edit})
+            moved = _moved(scene, surface, kept=owned | {"start", *["steps"] * is_edit})
             if is_edit:
                 moved = _in_old_frame(moved, scene, owned)
     runners = [
@@ -56,21 +72,29 @@ def with_formula(scene: Scene, text: str, owned: Ownership) -> Scene:
     return moved.but(runners=runners)
 
 
-def _moved(scene: Scene, ground: Ground, kept: Ownership) -> Scene:
-    changes: dict[str, Any] = {name: None for name in FRAMING if name not in kept}
-    if not ground.examples:
-        changes["runners"] = [runner.without_data() for runner in scene.runners]
-    return scene.but(surface=ground, view=scene.view.but(zoom=None), **changes)
+def with_rate_that_works(scene: Scene, place: int) -> Scene:
+    runner = with_working_rate(scene, scene.runners[place])
+    if not has_working_rate(scene, runner):
+        raise SceneError(N_("No rate was found at which this runner works here."))
+    return scene.with_runner(place, **runner.hyperparameters)
+
+
+def _moved(scene: Scene, surface: Surface, kept: Ownership) -> Scene:
+    runners = scene.runners
+    if not surface.problem().data:
+        runners = tuple(runner.without_data() for runner in runners)
+    chosen = [name for name in FRAMING if name not in kept]
+    return afresh(scene, *chosen, surface=surface, runners=runners, view=scene.view.but(zoom=None))
 
 
 def _in_old_frame(moved: Scene, old: Scene, owned: Ownership) -> Scene:
     """Unless the minimum has left it."""
     framed = moved.but(domain=old.domain, view=old.view)
-    has_minimum = bool(framed.terrain.best_minima)
-    if has_minimum != bool(moved.terrain.best_minima):
+    has_minimum = bool(framed.landscape.lowest_minima)
+    if has_minimum != bool(moved.landscape.lowest_minima):
         return moved
-    goal_serves = has_minimum == bool(old.terrain.best_minima) and old.goal.kind != "loss"
-    return framed.but(goal=old.goal if goal_serves or "goal" in owned else None)
+    goal_serves = has_minimum == bool(old.landscape.lowest_minima) and old.goal.kind != "loss"
+    return framed.but(goal=old.goal) if goal_serves or "goal" in owned else afresh(framed, "goal")
 
 
 def _suited(scene: Scene, runner: Runner, owned: Ownership) -> Runner:
@@ -83,7 +107,11 @@ def _suited(scene: Scene, runner: Runner, owned: Ownership) -> Runner:
 
 def _is_told_apart_by_rate(scene: Scene, runner: Runner) -> bool:
     """Then the rates are the point of the race, whoever chose them."""
-    rivals = [other for other in scene.runners if other.has_rate and other.kind is runner.kind]
+    rivals = [
+        other
+        for other in scene.runners
+        if other.has_rate and other.optimizer.name == runner.optimizer.name
+    ]
     return any(
         other.unnamed() != runner.unnamed()
         and other.but(lr=runner.hyperparameters["lr"]).unnamed() == runner.unnamed()
@@ -91,16 +119,16 @@ def _is_told_apart_by_rate(scene: Scene, runner: Runner) -> bool:
     )
 
 
-def _are_similar(old: Ground, new: Ground) -> bool:
+def _are_similar(old: Surface, new: Surface) -> bool:
     """By the typed text, or by the mathematics, which is the same with a header and without."""
     if not old.text:
         return False
-    echoes = [read_formula(ground.text).latex for ground in (old, new)]
+    echoes = [read_formula(surface.text).latex for surface in (old, new)]
     pairs = [(old.text, new.text), echoes]
     return any(SequenceMatcher(None, a, b).ratio() >= SIMILAR for a, b in pairs)
 
 
-def _with_turned_dials(new: Ground, old: Ground) -> Ground:
+def _with_turned_dials(new: Surface, old: Surface) -> Surface:
     """A dial keeps its value, unless the text now gives it another."""
     if not old.text:
         return new

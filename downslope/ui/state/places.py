@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from downslope.course import Lesson, Part, course
 from downslope.errors import SceneError, look_up
 from downslope.scene import to_parameter
+from downslope.teaching.course import Lesson, Part, course
 from downslope.ui.state.tab import Document, Tab
 
 

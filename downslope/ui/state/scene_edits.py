@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from downslope.analyses.first_rates import has_working_rate, with_new_runner, with_working_rate
-from downslope.analyses.tuning import tune
+from downslope.analyses.first_rates import with_new_runner
 from downslope.errors import SceneError
 from downslope.i18n import N_
-from downslope.numbers import parse_number
+from downslope.numerals import parse_number
 from downslope.scene import Scene, to_parameter
 from downslope.surfaces import holding
 from downslope.ui.state import ownership
 from downslope.ui.state.paths import with_value
 from downslope.ui.state.tab import Document, Edit
+from downslope.ui.work import jobs
+from downslope.ui.work.requests import ask
 
 DROPS_IN_A_RACE = 4  # of a new step schedule
 
@@ -60,19 +61,21 @@ def show_plane(document: Document, edit: Edit) -> Document:
 
 
 def choose_surface(document: Document, edit: Edit) -> Document:
-    scene = ownership.with_surface(document.scene, edit.value, document.owned)
+    scene = ask(ownership.with_surface, document.scene, str(edit.value), document.owned)
     return document.with_scene(scene).but(opening=str(edit.number), notices={})
 
 
 def type_formula(document: Document, edit: Edit) -> Document:
     if edit.value == document.scene.surface.text:
         return document
-    return document.with_scene(ownership.with_formula(document.scene, edit.value, document.owned))
+    return document.with_scene(
+        ask(ownership.with_formula, document.scene, str(edit.value), document.owned)
+    )
 
 
 def reframe(document: Document, edit: Edit) -> Document:
     """Hand the start, the steps, the domain and the goal back to the surface."""
-    scene = document.scene.but(**dict.fromkeys(ownership.FRAMING)).with_view(zoom=None)
+    scene = ask(ownership.afresh, document.scene, *ownership.FRAMING).with_view(zoom=None)
     return document.with_scene(scene).but(owned=document.owned - set(ownership.FRAMING))
 
 
@@ -82,7 +85,9 @@ def adopt_zoom(document: Document, edit: Edit) -> Document:
 
 
 def add_runner(document: Document, edit: Edit) -> Document:
-    scene = with_new_runner(document.scene, edit.value)
+    scene = ask(
+        with_new_runner, document.scene, str(edit.value), is_long=jobs.is_long(document.scene)
+    )
     return document.with_scene(scene).but(picked=len(scene.runners) - 1)
 
 
@@ -111,16 +116,17 @@ def pick_runner(document: Document, edit: Edit) -> Document:
 
 
 def use_working_rate(document: Document, edit: Edit) -> Document:
-    scene, place = document.scene, _place_of(document, edit)
-    runner = with_working_rate(scene, scene.runners[place])
-    if not has_working_rate(scene, runner):
-        raise SceneError(N_("No rate was found at which this runner works here."))
-    owned = document.owned - {ownership.setting_of(runner, "lr")}
-    return document.but(scene=scene.with_runner(place, **runner.hyperparameters), owned=owned)
+    place = _place_of(document, edit)
+    scene = ask(
+        ownership.with_rate_that_works, document.scene, place, is_long=jobs.is_long(document.scene)
+    )
+    owned = document.owned - {ownership.setting_of(scene.runners[place], "lr")}
+    return document.but(scene=scene, owned=owned)
 
 
 def tune_runners(document: Document, edit: Edit) -> Document:
-    scene = tune(document.scene).scene
+    tuned = ask(jobs.tuning, jobs.as_computed(document.scene)).scene
+    scene = document.scene.but(runners=tuned.runners)
     return document.but(
         scene=scene,
         owned=document.owned | ownership.all_settings_of(*scene.runners),
@@ -130,7 +136,7 @@ def tune_runners(document: Document, edit: Edit) -> Document:
 
 
 def move_playhead(document: Document, edit: Edit) -> Document:
-    return document.but(playhead=max(int(edit.value), 0))
+    return document.but(playhead=max(int(edit.value or 0), 0))
 
 
 def pin_step(document: Document, edit: Edit) -> Document:
@@ -153,7 +159,7 @@ def ask_for_export(document: Document, edit: Edit) -> Document:
 
 
 def _place_of(document: Document, edit: Edit) -> int:
-    shapes = [runner.shape for runner in document.scene.runners]
+    shapes = [runner.look.shape for runner in document.scene.runners]
     if edit.runner is None:
         return document.picked
     if edit.runner not in shapes:
@@ -165,8 +171,7 @@ def _with_start_in_view(scene: Scene, is_domain_fixed: bool) -> Scene:
     if not is_domain_fixed and not scene.challenge:
         scene = scene.but(domain=scene.frame)
     if scene.view.zoom:
-        start = scene.start[: scene.surface.dimension]
-        scene = scene.with_view(zoom=holding(scene.view.zoom, start))
+        scene = scene.with_view(zoom=holding(scene.view.zoom, scene.origin))
     return scene
 
 

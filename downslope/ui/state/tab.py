@@ -8,8 +8,8 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
-from downslope.presets import DEFAULT_NETWORK, DEFAULT_PRESET
 from downslope.scene import Runner, Scene, preset
+from downslope.scene.presets import DEFAULT_NETWORK, DEFAULT_PRESET
 
 Page = Literal["race", "compare", "network", "lessons", "reference"]
 Ownership = frozenset[str]  # the values that the user chose: "start", "steps", "circle.lr", …
@@ -17,6 +17,10 @@ Ownership = frozenset[str]  # the values that the user chose: "start", "steps", 
 UNDO_DEPTH = 100
 MAX_SNAPSHOT_BYTES = 20_000_000
 _DOCUMENT_OF_PAGE = {"network": "network", "lessons": "lesson"}
+
+
+def page_of(scene: Scene) -> Page:
+    return "network" if scene.problem.has_layers else "race"
 
 
 class State(BaseModel):
@@ -91,7 +95,7 @@ class Document(State):
     def restored(self, memento: str) -> Self:
         fields, owned, opening, picked = json.loads(memento)
         scene = Scene.checked(fields)
-        if opening == self.opening and scene.frame == self.scene.frame:
+        if opening == self.opening and scene.domain == self.scene.domain:
             view = self.scene.view  # looking around since then is not undone
             scene = scene.with_view(zoom=view.zoom, camera=view.camera, speed=view.speed)
         earlier = self.but(owned=frozenset(owned), opening=opening, picked=picked)

@@ -1,0 +1,76 @@
+"""Runs a scene: from its problem to its traces, and to where they lie in the picture."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from downslope.analyses.projections import Projection, principal_plane
+from downslope.engine import Run, Trace, trace_of
+from downslope.progress import in_parts
+from downslope.scene import Scene
+from downslope.surfaces import CriticalPoint, Kind, is_as_low, is_valley, lowest_minima
+
+
+@dataclass(frozen=True, repr=False)
+class RaceResult:
+    scene: Scene
+    runs: list[Run]  # like `traces`, in the runners' order
+    traces: list[Trace]
+
+    @property
+    def minima(self) -> tuple[CriticalPoint, ...]:
+        """The lowest found, by the search or by a runner."""
+        return self.runs[0].target.minima
+
+    @cached_property
+    def projection(self) -> Projection:
+        if self.scene.domain:
+            return Projection(self.scene.landscape)
+        # Batch normalisation adds weights, so runners with and without it have separate planes.
+        preferred = self.scene.view.batch_norm_plane
+        run = max(self.runs, key=lambda run: run.runner.training.batch_norm == preferred)
+        return _plane_for(run, self.runs)
+
+
+def run_race(scene: Scene) -> RaceResult:
+    result = _raced(scene, None)
+    if found := _missed_minima(result):
+        result = _raced(scene, lowest_minima([*result.minima, *found]))
+    if scene.problem.names:
+        return result
+    traces = [
+        replace(trace, points=_plane_for(run, result.runs).at_every_step(trace))
+        for run, trace in zip(result.runs, result.traces, strict=True)
+    ]
+    return replace(result, traces=traces)
+
+
+def _raced(scene: Scene, minima: list[CriticalPoint] | None) -> RaceResult:
+    runs = [Run.of(scene, runner, minima) for runner in scene.runners]
+    return RaceResult(scene, runs, [trace_of(run) for run in in_parts(runs)])
+
+
+def _missed_minima(result: RaceResult) -> list[CriticalPoint]:
+    """New ones that runners have reached: as low as any known or, in the domain, lower."""
+    known = list(result.minima)
+    target = result.runs[0].target
+    for point in (trace.verdict.reached for trace in result.traces):
+        if point is None or point.kind != Kind.MINIMUM:
+            continue
+        lowest = min((other.value for other in known), default=math.inf)
+        if not is_as_low(point.value, lowest):
+            continue
+        if is_as_low(lowest, point.value):
+            distances = (math.dist(point.at, other.at) for other in known)
+            is_new = min(distances) > target.goal.radius / 2 and not is_valley(known)
+        else:
+            is_new = not target.is_outside(np.array(point.at))
+        if is_new:
+            known.append(point)
+    return known[len(result.minima) :]
+
+
+def _plane_for(run: Run, runs: list[Run]) -> Projection:
+    return principal_plane(tuple(other for other in runs if other.problem is run.problem))

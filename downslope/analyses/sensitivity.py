@@ -1,0 +1,105 @@
+"""How a race's result depends on its settings: over the rate, and over any two."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from downslope.analyses.sweeps import Sweep, continuous_settings, run_sweep, spaced
+from downslope.analyses.tuning import MOMENTUM_NAMES, measure_of
+from downslope.engine import FAILURES
+from downslope.errors import SceneError
+from downslope.i18n import N_
+from downslope.optimizers import Array
+from downslope.scene import Runner, Scene
+
+RATES = (1e-6, 100.0)
+RATE_COUNTS = (33, 161)  # coarse, and then fine
+HEAT_MAP_SIZES = (24, 96)
+LEAST_GAP = 1e-16
+
+
+@dataclass(frozen=True)
+class Scores:
+    """A sweep in the scene's measure. Lower is better, and NaN is no result."""
+
+    runners: list[int]  # their places in the scene
+    sweep: Sweep
+    values: Array
+    is_unstable: Array  # it diverged, or ended higher than it began
+    title: str
+    is_log: bool
+
+
+def rate_sensitivity(scene: Scene, count: int = RATE_COUNTS[-1]) -> Scores:
+    places = [place for place, runner in enumerate(scene.runners) if runner.has_rate]
+    if not places:
+        raise SceneError(N_("None of these runners has a learning rate."))
+    return _scores(scene, places, {"lr": spaced(RATES, "log", count)})
+
+
+def heat_map_choices(scene: Scene) -> tuple[int, str, str]:
+    """The runner and the two settings, with sensible ones in place of any that do not apply."""
+    wanted = scene.compare
+    options = [list(continuous_settings(runner)) for runner in scene.runners]
+    place = wanted.runner
+    if place is None or place >= len(options):
+        place = next((n for n, names in enumerate(options) if {*MOMENTUM_NAMES} & {*names}), 0)
+    names = options[place]
+    if len(names) < 2:
+        raise SceneError(N_("This runner has fewer than two settings to map. Pick another."))
+    across = wanted.across if wanted.across in names else names[0]
+    up = next(name for name in (wanted.up, *names) if name in names and name != across)
+    return place, across, up
+
+
+def heat_map(scene: Scene, size: int = HEAT_MAP_SIZES[-1]) -> Scores:
+    """Its settings are the one that runs up, and then the one that runs across."""
+    place, across, up = heat_map_choices(scene)
+    dials = continuous_settings(scene.runners[place])
+    axes = {name: spaced(dials[name].usual, dials[name].scale, size) for name in (up, across)}
+    return _scores(scene, [place], axes)
+
+
+def _scores(scene: Scene, places: list[int], axes: dict[str, Array]) -> Scores:
+    minima = scene.landscape.lowest_minima
+    sweep = run_sweep(scene.but(runners=[scene.runners[place] for place in places]), axes)
+    first_loss = scene.problem.value(np.array(scene.origin))
+    is_unstable = np.isin(sweep.outcomes, FAILURES) | (sweep.final_loss > first_loss)
+    if measure_of(scene) == "steps":
+        values, title, is_log = np.maximum(sweep.arrival, 1), N_("steps to the goal"), True
+    elif minima and (sweep.final_loss >= minima[0].value - 1e-9).all():
+        values = np.maximum(sweep.final_loss - minima[0].value, LEAST_GAP)
+        title, is_log = N_("final loss above the minimum (1e-16: or less)"), True
+    else:
+        values, title, is_log = sweep.final_loss, N_("final loss"), False
+    values = np.where(is_unstable | np.isinf(values), np.nan, values)
+    return Scores(places, sweep, values, is_unstable, title, is_log)
+
+
+def stability_boundary(scene: Scene, runner: Runner, other: str, values: Array) -> Array | None:
+    """On a quadratic bowl, the largest stable rate at each value of another setting, in theory."""
+    curvature = _curvature_if_bowl(scene)
+    is_plain = not {"clip", "schedule", "batch"} & {other, *runner.settings_in_use}
+    if curvature is None or not is_plain:
+        return None
+    rates = []
+    for varied in (runner.but(**{other: value}) for value in values.tolist()):
+        if (limit := varied.optimizer.stability_limit()) is None:
+            return None
+        rates.append(limit / (curvature + varied.perturbations.weight_decay))
+    return np.array(rates)
+
+
+@np.errstate(all="ignore")
+def _curvature_if_bowl(scene: Scene) -> float | None:
+    problem = scene.problem
+    low, high = np.transpose(scene.frame[: problem.dimension])
+    points = np.random.default_rng(0).uniform(low, high, (16, problem.dimension)).T
+    hessians, gradients = problem.hess(points), problem.grad(points)
+    hessian = hessians[..., 0]
+    predicted = gradients[:, :1] + hessian @ (points - points[:, :1])
+    is_quadratic = np.allclose(hessians, hessian[..., None], rtol=1e-9, atol=0)
+    if not (is_quadratic and np.allclose(gradients, predicted, rtol=1e-7, atol=1e-9)):
+        return None
+    curvatures = np.linalg.eigvalsh(hessian)
+    return float(curvatures[-1]) if curvatures[0] > 0 else None

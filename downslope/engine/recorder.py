@@ -1,0 +1,200 @@
+"""The one recorder: it decides when a run ends, and keeps what is needed to judge and draw it.
+
+Points have shape (D, steps, B). They come a block of steps at a time, because for a few runs,
+checking each step by itself would cost more than taking it.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, fields
+from itertools import islice
+from typing import Protocol
+
+import numpy as np
+
+from downslope.engine.loop import Loop
+from downslope.engine.run import Run
+from downslope.optimizers import Array, Step
+from downslope.progress import report
+from downslope.surfaces import FARTHEST
+
+LONGEST_BLOCK = 128  # steps
+NUMBERS_IN_A_BLOCK = 16_384
+WINDOWS = 4  # eighths of the run, from its middle to its end
+
+
+@dataclass(frozen=True)
+class Recording:
+    """Every array has an axis for the runs last. A run that has ended stays on its `end`."""
+
+    start: Array  # (D, B)
+    end: Array  # (D, B): the last good point
+    beyond: Array  # (D, B): the point that stopped it, or else `end`
+    was_stopped: Array  # by a point past the limit or with no loss
+    steps: Array  # how many it took
+    final_loss: Array
+    highest_loss: Array  # where every loss was measured, and else NaN
+    first_met: Array  # the first step that meets the goal, or infinity
+    met_at: Array  # (D, B): that step's point
+    early: Array  # (D, B): the point after an eighth of the run
+    checkpoints: Array  # (WINDOWS + 1, D, B): at the edges of the windows
+    travel: Array  # (WINDOWS, B): the length of the path within each
+    kept: Array  # (kept steps, D, B)
+
+    @staticmethod
+    def joined(parts: Sequence["Recording"]) -> "Recording":
+        columns = ([getattr(part, field.name) for part in parts] for field in fields(Recording))
+        return Recording(*(np.concatenate(column, axis=-1) for column in columns))
+
+
+class Log(Protocol):
+    """What follows a single run, step by step."""
+
+    def note(self, step: Step) -> None: ...
+
+    def measure(self, points: Array) -> tuple[Array, int | None]:
+        """The losses of the latest points, and the step on which early stopping ends the run."""
+
+
+def window_edges(steps: int) -> list[int]:
+    width = max(steps // (2 * WINDOWS), 1)
+    return [max(steps - width * count, 0) for count in range(WINDOWS, -1, -1)]
+
+
+@np.errstate(all="ignore")
+def record(
+    run: Run, loop: Loop, keep: Collection[int] = (), log: Log | None = None, is_timed: bool = True
+) -> Recording:
+    """Take the steps. The points of those in `keep` are kept; arrivals are noted if `is_timed`."""
+    start = loop.start.reshape(len(loop.start), -1)
+    block_length = int(np.clip(NUMBERS_IN_A_BLOCK // start.size, 1, LONGEST_BLOCK))
+    recorder = _Recorder(run, start, keep, log, is_timed)
+    steps = iter(loop)
+    while recorder.is_running.any() and recorder.count <= run.steps:
+        block = []
+        for p, step in islice(steps, block_length):
+            block.append(p)
+            if log:
+                log.note(step)
+        points = block[0][None] if len(block) == 1 else np.array(block)
+        recorder.add(points.reshape(len(block), *start.shape).swapaxes(0, 1))
+        report(recorder.count / (run.steps + 1))
+    return recorder.close()
+
+
+class _Recorder:
+    def __init__(
+        self, run: Run, start: Array, keep: Collection[int], log: Log | None, is_timed: bool
+    ) -> None:
+        runs = start.shape[1]
+        self.run = run
+        self.log = log
+        self.count = 0  # of the points so far
+        self.start = self.latest = start
+        self.is_running = np.ones(runs, bool)
+        self.is_waiting = np.full(runs, is_timed)
+        self.was_stopped = np.zeros(runs, bool)
+        self.steps = np.full(runs, run.steps)
+        self.end, self.beyond, self.met_at = start.copy(), start.copy(), start.copy()
+        self.first_met = np.full(runs, np.inf)
+        self.losses: list[Array] = []  # of a logged run
+        self.edges = window_edges(run.steps)
+        self.travel = np.zeros((WINDOWS, *start.shape))
+        self.keep = sorted(keep)
+        self.wanted = np.unique([*keep, *self.edges, run.steps // 8]).astype(int)
+        self.kept = np.empty((len(self.wanted), *start.shape))
+        self.add(start[:, None])
+
+    def add(self, points: Array) -> None:
+        losses, last_step = self._measure(points)
+        is_good = self._note_endings(points, losses, last_step)
+        self._note_arrivals(points, losses, is_good)
+        self._note_travel(points)
+        first, last = np.searchsorted(self.wanted, [self.count, self.count + points.shape[1]])
+        if first < last:
+            self.kept[first:last] = points[:, self.wanted[first:last] - self.count].swapaxes(0, 1)
+        self.latest = points[:, -1]
+        self.count += points.shape[1]
+
+    def close(self) -> Recording:
+        end = np.where(self.is_running, self.latest, self.end)
+        if not self.is_running.all():
+            self.kept = np.where(self.wanted[:, None, None] >= self.steps, end, self.kept)
+
+        def points_at(steps: Sequence[int]) -> Array:
+            return self.kept[np.searchsorted(self.wanted, steps)]
+
+        if self.log:
+            losses = np.concatenate(self.losses)[: self.steps[0] + 1]
+            final_loss, highest_loss = losses[-1], losses.max(axis=0)
+        else:
+            final_loss, highest_loss = self.run.problem.value(end), np.full(end.shape[1], np.nan)
+        return Recording(
+            start=self.start,
+            end=end,
+            beyond=np.where(self.was_stopped, self.beyond, end),
+            was_stopped=self.was_stopped,
+            steps=self.steps,
+            final_loss=final_loss,
+            highest_loss=highest_loss,
+            first_met=self.first_met,
+            met_at=self.met_at,
+            early=points_at([self.run.steps // 8])[0],
+            checkpoints=points_at(self.edges),
+            travel=np.sqrt(np.square(self.travel).sum(axis=1)),
+            kept=points_at(self.keep),
+        )
+
+    def _measure(self, points: Array) -> tuple[Array | None, int | None]:
+        """No losses are worked out where nothing can have gone wrong, and the goal needs none."""
+        if self.log:
+            losses, last_step = self.log.measure(points)
+            self.losses.append(losses)
+            return losses, last_step
+        problem = self.run.problem
+        needs_losses = self.run.target.goal.kind == "loss" and self.is_waiting.any()
+        is_safe = not needs_losses and problem.is_finite_within(FARTHEST)
+        if is_safe and points.min() >= -FARTHEST and points.max() <= FARTHEST:
+            return None, None
+        return problem.value(points), None
+
+    def _note_endings(self, points: Array, losses: Array | None, last_step: int | None) -> Array:
+        """Returns which points belong to a run that is still going."""
+        if losses is None:
+            return self.is_running[None]
+        is_sound = np.isfinite(losses) & (np.abs(points) <= FARTHEST).all(axis=0)
+        is_good = is_sound & self.is_running
+        if last_step is not None:
+            is_good[last_step + 1 - self.count :] = False
+        if len(is_good) > 1:
+            is_good = np.logical_and.accumulate(is_good)
+        if (ending := np.flatnonzero(self.is_running & ~is_good[-1])).size:
+            taken = is_good[:, ending].sum(axis=0)
+            self.end[:, ending] = np.where(
+                taken, points[:, taken - 1, ending], self.latest[:, ending]
+            )
+            self.beyond[:, ending] = points[:, taken, ending]
+            self.steps[ending] = np.maximum(self.count + taken - 1, 0)
+            self.was_stopped[ending] = self.steps[ending] != last_step
+        self.is_running = is_good[-1]
+        return is_good
+
+    def _note_arrivals(self, points: Array, losses: Array | None, is_good: Array) -> None:
+        if not self.is_waiting.any():
+            return
+        is_met = self.run.target.is_met(points, losses) & is_good & self.is_waiting
+        if (arriving := np.flatnonzero(is_met.any(axis=0))).size:
+            offsets = is_met[:, arriving].argmax(axis=0)
+            self.first_met[arriving] = self.count + offsets
+            self.met_at[:, arriving] = points[:, offsets, arriving]
+            self.is_waiting[arriving] = False
+
+    def _note_travel(self, points: Array) -> None:
+        for window in range(WINDOWS):
+            first = max(self.edges[window] + 1 - self.count, 0)
+            last = min(self.edges[window + 1] + 1 - self.count, points.shape[1])
+            if first >= last:
+                continue
+            move = points[:, first] - (points[:, first - 1] if first else self.latest)
+            self.travel[window] += np.abs(move, out=move)
+            if last - first > 1:
+                self.travel[window] += np.abs(np.diff(points[:, first:last], axis=1)).sum(axis=1)

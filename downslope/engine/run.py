@@ -1,0 +1,74 @@
+"""All that determines one runner's path and verdict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from downslope.engine.chance import Stream, generator
+from downslope.optimizers import Array
+from downslope.scene import Goal, Runner, Scene
+from downslope.surfaces import Box, CriticalPoint, Problem, inside
+
+
+@dataclass(frozen=True)
+class Target:
+    """A goal, with the domain and the lowest minima that it speaks of."""
+
+    goal: Goal
+    domain: Box | None
+    minima: tuple[CriticalPoint, ...]
+
+    def is_met(self, p: Array, losses: Array | None) -> Array:
+        """`losses` are needed only by a goal that is a loss."""
+        if self.goal.kind == "leave":
+            return self.is_outside(p)
+        if self.goal.kind == "loss":
+            assert losses is not None
+            return losses <= self.goal.loss
+        is_near = np.zeros(p.shape[1:], bool)
+        for minimum in self.minima:
+            squares = [(row - at) ** 2 for row, at in zip(p, minimum.at, strict=True)]
+            is_near |= sum(squares) <= self.goal.radius**2
+        return is_near
+
+    def is_outside(self, p: Array) -> Array:
+        return ~inside(p, self.domain) if self.domain else np.zeros(p.shape[1:], bool)
+
+
+@dataclass(frozen=True)
+class Run:
+    """Equal runs share one trace."""
+
+    problem: Problem
+    runner: Runner
+    start: tuple[float, ...]  # empty where the problem draws its own
+    steps: int
+    seed: int
+    target: Target
+
+    @staticmethod
+    def of(scene: Scene, runner: Runner, minima: Sequence[CriticalPoint] | None = None) -> "Run":
+        """`minima` are the lowest known. Left out, they are those of the scene's landscape."""
+        if minima is None:
+            minima = scene.landscape.lowest_minima if scene.domain else []
+        problem = _normalised(scene.problem) if runner.training.batch_norm else scene.problem
+        target = Target(scene.goal, scene.domain and scene.frame, tuple(minima))
+        return Run(problem, runner.unnamed(), scene.origin, scene.steps, scene.seed, target)
+
+    @property
+    def origin(self) -> Array:
+        if self.start:
+            return np.array(self.start, dtype=float)
+        training = self.runner.training
+        rng = generator(self.seed, Stream.WEIGHTS)
+        return self.problem.first_weights(training.init, training.nonzero, rng)
+
+    def with_settings(self, **settings: object) -> "Run":
+        return replace(self, runner=self.runner.but(**settings)) if settings else self
+
+
+@lru_cache(maxsize=16)
+def _normalised(problem: Problem) -> Problem:
+    return problem.with_batch_norm()

@@ -1,0 +1,186 @@
+"""How a run ended, and whether it arrived. Everything else reads these, and decides neither."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import partial
+
+import numpy as np
+
+from downslope.engine import trends
+from downslope.engine.recorder import Recording
+from downslope.engine.run import Run
+from downslope.engine.trends import Trend, only_where, scale_of
+from downslope.optimizers import Array
+from downslope.surfaces import FARTHEST, CriticalPoint, Kind, is_as_low, settle
+
+MOST_FOR_A_HESSIAN = 30  # weights; with more, only the trend is told
+BLOW_UP = 20  # times the loss of guessing
+LIKE_GUESSING = 0.02
+
+
+class Outcome(StrEnum):
+    MINIMUM = "minimum"
+    SADDLE = "saddle"
+    MAXIMUM = "maximum"
+    FLAT = "flat"
+    MOVING = "moving"
+    OSCILLATING = "oscillating"
+    ESCAPED = "escaped"
+    DIVERGED = "diverged"
+    UNDEFINED = "undefined"
+
+
+OUTCOMES = list(Outcome)  # arrays of outcomes hold indices into this
+FAILURES = (Outcome.DIVERGED, Outcome.UNDEFINED)
+_SETTLED = (Outcome.MINIMUM, Outcome.SADDLE, Outcome.MAXIMUM, Outcome.FLAT)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome  # of the end of the run
+    arrival: int | None  # the first step that meets the goal, if the run stays in the goal's pit
+    first_met: int | None  # that step, whether it stays or not
+    reached: CriticalPoint | None  # the one that it ends at
+    is_at_rest: bool
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """Of many runs, along the last axis."""
+
+    outcomes: Array
+    arrival: Array  # infinity for never
+    reached: Array  # (D, B): the critical point that a run ends at, or else its end
+
+    def ended(self, *outcomes: Outcome) -> Array:
+        return _is_among(self.outcomes, *outcomes)
+
+
+@np.errstate(all="ignore")
+def judge(run: Run, recording: Recording) -> Verdicts:
+    """The first outcome that fits is the run's."""
+    fits = _if_stopped(run, recording)
+    reached = recording.end
+    if run.problem.loss_of_guessing is None:
+        ends, reached = _by_ground(run, recording)
+        fits += ends
+    else:
+        fits += _against_guessing(run, recording, run.problem.loss_of_guessing)
+    codes = [OUTCOMES.index(outcome) for outcome, _runs in fits]
+    outcomes = np.select([runs for _outcome, runs in fits], codes, OUTCOMES.index(Outcome.MOVING))
+    arrival = np.where(_stays(run, recording, outcomes, reached), recording.first_met, np.inf)
+    return Verdicts(outcomes, arrival, reached)
+
+
+def _is_among(codes: Array, *outcomes: Outcome) -> Array:
+    return np.array([outcome in outcomes for outcome in OUTCOMES])[codes]
+
+
+def _if_stopped(run: Run, recording: Recording) -> list[tuple[Outcome, Array]]:
+    problem, stopped = run.problem, recording.was_stopped
+    if not stopped.any():
+        return []
+    beyond = recording.beyond
+    is_too_far = (np.abs(beyond) > FARTHEST).any(axis=0)
+    is_hole = only_where(
+        stopped & ~is_too_far, partial(trends.is_hole, problem), recording.end, beyond
+    )
+    fatal_loss = problem.value(beyond)
+    farthest = np.where(np.isfinite(fatal_loss), beyond, recording.end)
+    has_escaped = _has_escaped(run, recording.start, farthest, stopped) | (fatal_loss == -np.inf)
+    return [
+        (Outcome.UNDEFINED, is_hole),
+        (Outcome.ESCAPED, has_escaped),
+        (Outcome.DIVERGED, stopped),
+    ]
+
+
+def _has_escaped(run: Run, start: Array, p: Array, is_candidate: Array) -> Array:
+    def is_falling(start: Array, p: Array) -> Array:
+        is_lower = run.problem.value(p) < run.problem.value(start)
+        return only_where(is_lower, partial(trends.falls_without_bound, run.problem), start, p)
+
+    return only_where(is_candidate, is_falling, start, p)
+
+
+def _by_ground(run: Run, recording: Recording) -> tuple[list[tuple[Outcome, Array]], Array]:
+    problem, end = run.problem, recording.end
+    trend = Trend.of(problem, recording, run.steps)
+    scale = scale_of(recording)
+    is_swinging = trend.is_oscillating & (trend.swing > trends.AT_DISTANCE * scale)
+    is_open = ~recording.was_stopped & ~is_swinging
+    kinds, reached = np.full(scale.size, Kind.NONE), end
+    is_flat = np.zeros(scale.size, bool)
+    if _can_tell_ground(run):
+        kinds, reached = trends.critical_points_reached(problem, recording, is_open)
+        if run.target.minima:
+            is_lowest = is_as_low(recording.final_loss, run.target.minima[0].value)
+            kinds[is_lowest & (kinds == Kind.LEVEL)] = Kind.MINIMUM
+        is_flat = (kinds == Kind.LEVEL) | only_where(
+            is_open & (kinds == Kind.NONE),
+            partial(trends.is_on_the_flat, problem),
+            recording.start,
+            end,
+            recording.travel[2:].sum(axis=0),
+            scale,
+        )
+    is_outside = ~recording.was_stopped & run.target.is_outside(end)
+    fits = [
+        (Outcome.MINIMUM, kinds == Kind.MINIMUM),
+        (Outcome.SADDLE, kinds == Kind.SADDLE),
+        (Outcome.MAXIMUM, kinds == Kind.MAXIMUM),
+        (Outcome.ESCAPED, _has_escaped(run, recording.start, end, is_outside)),
+        (Outcome.DIVERGED, trend.is_growing),
+        (Outcome.FLAT, is_flat),
+        (Outcome.OSCILLATING, trend.is_oscillating),
+    ]
+    return fits, reached
+
+
+def _can_tell_ground(run: Run) -> bool:
+    return run.problem.has_hessian and run.problem.dimension <= MOST_FOR_A_HESSIAN
+
+
+def _against_guessing(
+    run: Run, recording: Recording, guessing: float
+) -> list[tuple[Outcome, Array]]:
+    """Where no minimum is known, what can be told is whether the loss blew up, or never moved."""
+    first = run.problem.value(recording.start)
+    last = recording.final_loss
+    # A blow-up can kill every unit, after which the loss falls back to that of guessing.
+    has_blown_up = recording.highest_loss > BLOW_UP * np.maximum(first, guessing)
+    has_blown_up &= last > guessing - LIKE_GUESSING
+    lately = np.vstack([run.problem.value(recording.checkpoints.swapaxes(0, 1)), last])
+    is_guessing = (np.abs(lately - guessing) < LIKE_GUESSING).all(axis=0)
+    is_guessing &= last > first - LIKE_GUESSING / 2
+    return [(Outcome.DIVERGED, has_blown_up), (Outcome.FLAT, is_guessing)]
+
+
+def _stays(run: Run, recording: Recording, outcomes: Array, reached: Array) -> Array:
+    """A run that passes the goal and then blows up, or goes on to another pit, has not arrived."""
+    problem, target = run.problem, run.target
+    has_met = np.isfinite(recording.first_met) & ~_is_among(outcomes, *FAILURES)
+    ends_there = target.is_met(recording.end, recording.final_loss)
+    has_left = has_met & ~ends_there
+    if not has_left.any() or target.goal.kind == "leave":
+        return np.asarray(has_met & ends_there)
+
+    def is_goal(p: Array) -> Array:
+        return target.is_met(p, problem.value(p))
+
+    def settles_at_goal(end: Array, scale: Array) -> Array:
+        return is_goal(settle(problem, end, scale, longest_step=0.02)[0])
+
+    def is_in_the_same_pit(start: Array, met_at: Array, end: Array, scale: Array) -> Array:
+        shares = np.linspace(0, 1, 33)[:, None]
+        between = problem.value(met_at[:, None] + shares * (end - met_at)[:, None])
+        is_joined = between.max(axis=0) <= np.maximum(between[0], between[-1])
+        if _can_tell_ground(run):  # along a curved valley, the straight way leads over its wall
+            is_joined |= only_where(~is_joined, settles_at_goal, end, scale)
+        return np.asarray(is_joined & (between[-1] <= problem.value(start)))
+
+    has_settled = _is_among(outcomes, *_SETTLED, Outcome.ESCAPED)
+    path = recording.start, recording.met_at, recording.end, scale_of(recording)
+    is_back = only_where(has_left & has_settled, is_goal, reached)
+    is_around = only_where(has_left & ~has_settled, is_in_the_same_pit, *path)
+    return np.asarray(has_met & (ends_there | is_back | is_around))

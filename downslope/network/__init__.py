@@ -1,1 +1,0 @@
-"""Training a network with the same rules and the same loop as a race."""

@@ -1,0 +1,239 @@
+"""The charts beside a race's picture, each with a line for every runner."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from downslope.analyses.races import RaceResult
+from downslope.engine import Outcome, Trace
+from downslope.engine.anatomy import Anatomy
+from downslope.engine.costs import COSTS, spent
+from downslope.i18n import _
+from downslope.optimizers import Array
+from downslope.render.marks import (
+    Axis,
+    Dots,
+    Figure,
+    Flipbook,
+    Labels,
+    Mark,
+    Path,
+    Place,
+    Trail,
+    place,
+)
+from downslope.render.picture import MOST_FRAMES, some_steps
+from downslope.render.scales import Scale, linear_axis, log_axis, loss_axis, padded
+from downslope.scene import Scene
+
+CLASS_COLORS = ("#e8923a", "#4a90d9")
+MOST_EXAMPLES_SHOWN = 250  # of each class
+BLOW_UP_SHOWN = 1e9  # times the first loss
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    title: str
+    figure: Figure
+    is_over_steps: bool = False  # then it shows the playhead, and moves it
+    scale: Scale | None = None  # of the losses on it
+
+
+def race_charts(race: RaceResult) -> list[Chart]:
+    return [loss_chart(race), *_accuracy_chart(race), *_held_out_chart(race), *_rate_chart(race)]
+
+
+def line(
+    scene: Scene,
+    runner: int,
+    y: Array,
+    x: Array | None = None,
+    is_dotted: bool = False,
+    role: str = "",
+) -> list[Mark]:
+    """`y` has a value for each step. A solid line also gets a dot that follows the playhead."""
+    look = scene.runners[runner].look
+    steps = _steps_that_show(y)
+    points = {"x": steps if x is None else x[steps], "y": y[steps]}
+    own: Place = {"color": look.color, "runner": runner, "role": role, **points}
+    if is_dotted:
+        return [Path(**own, width=1.8, dash="dot")]
+    return [Path(**own, width=1.8), Trail(**own, width=0, shape=look.shape, size=8, steps=steps)]
+
+
+def _steps_that_show(y: Array) -> Array:
+    """Of a long line, the highest and the lowest point of each short stretch."""
+    if len(y) <= MOST_FRAMES:
+        return np.arange(len(y), dtype=np.int32)
+    width = -(-2 * len(y) // MOST_FRAMES)
+    stretches = np.pad(y, (0, -len(y) % width), mode="edge").reshape(-1, width)
+    extremes = np.array([stretches.argmin(axis=1), stretches.argmax(axis=1)])
+    steps = np.minimum(extremes + width * np.arange(len(stretches)), len(y) - 1)
+    return np.union1d(steps, [*range(width), len(y) - 1]).astype(np.int32)
+
+
+def loss_chart(race: RaceResult) -> Chart:
+    scene = race.scene
+    scale, y_axis = loss_axis(
+        np.concatenate([_losses_to_cover(race, each) for each in race.traces])
+    )
+    marks: list[Mark] = []
+    for index, trace in enumerate(race.traces):
+        x = spent(scene, index, trace)
+        marks += line(scene, index, scale.height(trace.losses), x, role="loss")
+        for other in (trace.average_losses, trace.metrics.get("validation_loss")):
+            if other is not None:
+                marks += line(scene, index, scale.height(other), x, is_dotted=True)
+        if scene.runners[index].training.patience:
+            best = scale.height(trace.metrics["validation_loss"][[trace.result_step]])
+            color = scene.runners[index].look.color
+            marks.append(
+                Dots(**place(x[[trace.result_step]], best), color=color, shape="star", size=14)
+            )
+    x_axis = _cost_axis(race)
+    if scene.view.guides:
+        k = np.geomspace(1, x_axis.range[1], 5)
+        for name, power in (("1/k", 1), ("1/k²", 2)):
+            y = scale.height(race.traces[0].losses[0] / k**power)
+            marks.append(Path(x=k, y=y, color="muted", width=1, dash="dash"))
+            marks.append(Labels(x=k[-2:-1], y=y[-2:-1], texts=[name], color="muted", size=12))
+    return Chart(
+        "loss", _("Loss"), Figure(marks, x_axis, y_axis), scene.view.cost == "steps", scale
+    )
+
+
+def _cost_axis(race: RaceResult) -> Axis:
+    scene = race.scene
+    totals = [float(spent(scene, index, trace)[-1]) for index, trace in enumerate(race.traces)]
+    end = max(1, *totals, scene.steps if scene.view.cost == "steps" else 0)
+    title = _(COSTS[scene.view.cost])
+    if "validation_loss" in race.traces[0].metrics:
+        title = _("{unit} (solid: training, dotted: validation)").format(unit=title)
+    if scene.view.log_time:
+        return log_axis(title, [1, max(end, 2)], margin=0)
+    return Axis(title, (0, end))
+
+
+def _losses_to_cover(race: RaceResult, trace: Trace) -> Array:
+    """A run that blows up leaves the chart and does not squash it, unless all do."""
+    first = trace.losses[0]
+    if all(each.outcome == Outcome.DIVERGED for each in race.traces):
+        return np.minimum(trace.losses, BLOW_UP_SHOWN * (abs(first) or 1))
+    if trace.outcome not in (Outcome.DIVERGED, Outcome.ESCAPED):
+        others = (trace.average_losses, trace.metrics.get("validation_loss"))
+        losses = np.concatenate([trace.losses, *(each for each in others if each is not None)])
+        return np.asarray(losses[np.isfinite(losses)])
+    drawn = race.projection.landscape.samples
+    return np.clip(trace.losses, drawn.min(initial=first), drawn.max(initial=first))
+
+
+def _accuracy_chart(race: RaceResult) -> Iterator[Chart]:
+    scene = race.scene
+    marks: list[Mark] = []
+    for index, trace in enumerate(race.traces):
+        accuracy = trace.metrics.get("accuracy")
+        if accuracy is None and (accuracy := scene.problem.accuracy(trace.weights.T)) is None:
+            return
+        x = spent(scene, index, trace)
+        marks += line(scene, index, 100 * accuracy, x)
+        if "validation_accuracy" in trace.metrics:
+            marks += line(
+                scene, index, 100 * trace.metrics["validation_accuracy"], x, is_dotted=True
+            )
+    lowest = min(mark.y.min() for mark in marks if isinstance(mark, Path))
+    y_axis = Axis("", (min(lowest, 50) - 3, 102), suffix="%")
+    yield Chart(
+        "accuracy",
+        _("Accuracy"),
+        Figure(marks, _cost_axis(race), y_axis),
+        scene.view.cost == "steps",
+    )
+
+
+def _held_out_chart(race: RaceResult) -> Iterator[Chart]:
+    scene, held_out = race.scene, race.scene.problem.held_out
+    if held_out is None or not scene.view.held_out:
+        return
+    marks: list[Mark] = []
+    for index, trace in enumerate(race.traces):
+        steps = some_steps(trace.steps)
+        marks += line(scene, index, trace.losses)
+        marks += line(scene, index, held_out.value(trace.weights[steps].T), steps, is_dotted=True)
+    losses = np.concatenate([mark.y for mark in marks if isinstance(mark, Path)])
+    y_axis = loss_axis(losses[losses <= max(10 * scene.landscape.samples[-1], losses[0])])[1]
+    x_axis = Axis(_("steps (solid: training, dotted: held out)"), (0, scene.steps))
+    yield Chart("held-out", _("Held out"), Figure(marks, x_axis, y_axis), is_over_steps=True)
+
+
+def _rate_chart(race: RaceResult) -> Iterator[Chart]:
+    """If any runner has a schedule. The value at a point is that of the step that leaves it."""
+    scene = race.scene
+    if not any(runner.perturbations.schedule for runner in scene.runners):
+        return
+    marks: list[Mark] = []
+    highest = 0.0
+    for index, runner in enumerate(scene.runners):
+        if runner.has_rate:
+            schedule, rate = runner.perturbations.schedule, runner.hyperparameters["lr"]
+            shares = schedule.shares(scene.steps) if schedule else np.ones(scene.steps)
+            marks += line(scene, index, rate * shares)
+            highest = max(highest, rate)
+    figure = Figure(marks, Axis(_("steps"), (0, scene.steps)), Axis("", (0, padded(0, highest)[1])))
+    yield Chart("rate", _("Learning rate"), figure, is_over_steps=True)
+
+
+def effective_rate_chart(scene: Scene, runner: int, steps: list[Anatomy]) -> Iterator[Chart]:
+    """What an adaptive rule multiplies each coordinate of its gradient by."""
+    if not steps or "rate" not in (steps[0].step.terms or {}):
+        return
+    rates = np.array([anatomy.values["rate"] for anatomy in steps]).T
+    marks = [
+        mark
+        for axis, row in enumerate(rates)
+        for mark in line(scene, runner, row, is_dotted=axis > 0)
+    ]
+    title, names = _("steps"), scene.problem.names
+    if len(names) == 2:
+        title = _("steps (solid: {x}, dotted: {y})").format(x=names[0], y=names[1])
+    figure = Figure(marks, Axis(title, (0, scene.steps)), log_axis("", rates))
+    yield Chart("effective-rate", _("Rate per axis"), figure, is_over_steps=True)
+
+
+@np.errstate(all="ignore")
+def data_chart(race: RaceResult) -> Chart | None:
+    """The examples of a model with two weights, and each runner's line through them."""
+    scene, data = race.scene, race.scene.problem.data
+    if data is None or race.projection.plane:
+        return None
+    is_classifier = scene.problem.accuracy(np.array(scene.origin)) is not None
+    x = data.inputs[:, 0]
+    y = data.inputs[:, 1] if is_classifier else data.targets
+    groups = [(np.isfinite(x), "muted", "circle")]
+    if is_classifier:
+        groups = [
+            (data.targets < 0, CLASS_COLORS[0], "x"),
+            (data.targets > 0, CLASS_COLORS[1], "circle"),
+        ]
+    marks: list[Mark] = []
+    for is_member, color, shape in groups:
+        shown = np.flatnonzero(is_member)[:MOST_EXAMPLES_SHOWN]
+        marks.append(
+            Dots(**place(x[shown], y[shown]), color=color, shape=shape, size=5, opacity=0.6)
+        )
+
+    far = np.array([-2, 2]) * np.abs(data.inputs).max()
+    for index, trace in enumerate(race.traces):
+        steps = some_steps(trace.steps)
+        a, b = trace.weights[steps].T[..., None]
+        if is_classifier:  # ax + by = 0
+            ends = place(far * b / np.hypot(a, b), -far * a / np.hypot(a, b))
+        else:
+            ends = place(far + 0 * a, a * far + b)
+        fit = Path(**ends, color=scene.runners[index].look.color, runner=index)
+        marks.append(Flipbook(mark=fit, steps=steps))
+    names = ("x₁", "x₂") if is_classifier else ("x", "y")
+    return Chart(
+        "data", _("Data"), Figure(marks, linear_axis(names[0], x), linear_axis(names[1], y))
+    )

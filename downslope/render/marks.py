@@ -1,0 +1,216 @@
+"""The few things that every picture is made of.
+
+Plotly, Matplotlib and the player each draw all of them, so no picture can leave one out. A colour
+is `#rrggbb`, or a name that the theme knows, such as "ink". Sizes are in pixels.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from downslope.optimizers import Array
+from downslope.scene import Camera
+from downslope.surfaces import Box
+
+Dash = Literal["solid", "dot", "dash"]
+Place = dict[str, Any]  # the `x`, the `y` and, in 3D, the `z` of some points
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Grid:
+    """Heights `z`, with `y` down the rows and `x` along them."""
+
+    x: Array
+    y: Array
+    z: Array
+    ramp: str  # the theme's name for its colours, from low to high
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Contours(Grid):
+    levels: Array  # evenly spaced
+    style: Literal["filled", "lines", "dashed"]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Mesh(Grid):
+    line_color: str
+    lines: int = 36  # each way
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Cells(Grid):
+    key: "Axis | None" = None  # beside the picture
+    values: Array | None = None  # what a pointer is told, where that is not `z`
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Raster:
+    png: bytes  # its first row is the lowest y
+    side: int  # in pixels
+    box: Box
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Points:
+    """What all marks over the ground have."""
+
+    x: Array
+    y: Array
+    z: Array | None = None
+    color: str = "ink"
+    opacity: float = 1
+    name: str = ""
+    is_in_legend: bool = False
+    runner: int | None = None  # whose it is
+    role: str = ""  # for the player, such as "start"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Path(Points):
+    width: float = 2
+    dash: Dash = "solid"
+    shape: str | None = None  # of a dot at each point
+    size: float = 5
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Dots(Points):
+    shape: str = "circle"
+    size: float = 10
+    style: Literal["plain", "edged", "hollow"] = "plain"
+    losses: Array | None = None  # for a pointer
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Arrows(Points):
+    """From each point, or all from a single one."""
+
+    to_x: Array
+    to_y: Array
+    to_z: Array | None = None
+    width: float = 1.5
+    dash: Dash = "solid"
+    head: float = 9
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Labels(Points):
+    texts: Sequence[str] | Array
+    size: float = 13.5
+    side: Literal["on", "right", "above", "below"] = "right"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Trail(Points):
+    """A path that grows with the playhead, with a dot at its head."""
+
+    width: float = 2.8  # 0 for the head alone
+    dash: Dash = "solid"
+    shape: str
+    size: float = 12
+    style: Literal["edged", "hollow"] = "edged"
+    steps: Array | None = None  # of its points, unless it has one for every step
+
+    def at(self, step: int) -> tuple[Path, Dots]:
+        count = step + 1 if self.steps is None else int(np.searchsorted(self.steps, step, "right"))
+        whole = {"x": self.x, "y": self.y, "z": self.z}
+        so_far: Place = {axis: each[:count] for axis, each in whole.items() if each is not None}
+        head: Place = {axis: each[-1:] for axis, each in so_far.items()}
+        own: Place = {"color": self.color, "name": self.name, "runner": self.runner}
+        look: Place = {"shape": self.shape, "size": self.size, "style": self.style}
+        return (
+            Path(**so_far, **own, opacity=self.opacity, width=self.width, dash=self.dash),
+            Dots(**head, **own, **look, is_in_legend=self.is_in_legend),
+        )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Flipbook:
+    """A mark that changes with the playhead. Its arrays have a row for each of `steps`."""
+
+    mark: Path | Dots | Arrows | Labels
+    steps: Array
+    glides: bool = False  # from one row to the next, in the player
+
+    def at(self, step: int) -> Path | Dots | Arrows | Labels:
+        row = np.searchsorted(self.steps, step, "right") - 1
+        rows = {name: each[row] for name, each in vars(self.mark).items() if np.ndim(each) == 2}
+        return replace(self.mark, **rows)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class WhilePaused:
+    """Marks that show only while the playhead rests on one of these steps."""
+
+    first_step: int
+    last_step: int
+    marks: list[Path | Dots | Arrows | Labels]
+    runner: int
+    note: str
+
+
+Ground = Contours | Mesh | Cells | Raster
+Still = Path | Dots | Arrows | Labels
+Timed = Trail | Flipbook | WhilePaused
+Mark = Ground | Still | Timed
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    range: tuple[float, float]
+    is_log: bool = False
+    ticks: Mapping[float, str] = field(default_factory=dict)  # none: round numbers
+    suffix: str = ""
+    has_grid: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    marks: Sequence[Mark]
+    x: Axis
+    y: Axis
+    z: Axis | None = None
+    camera: Camera | None = None
+    height: float = 0.48  # of a 3D box, beside its width
+    has_equal_axes: bool = False
+    strip: "Figure | None" = None  # a low one beneath, on the same x axis
+
+    @property
+    def ground(self) -> list[Ground]:
+        return [mark for mark in self.marks if isinstance(mark, Ground)]
+
+    @property
+    def still(self) -> list[Still]:
+        return [mark for mark in self.marks if isinstance(mark, Still)]
+
+    def moving(self, step: int, is_paused: bool = False) -> list[Still]:
+        """The timed marks, as they are at a step. Heads lie above all trails."""
+        trails = [mark.at(step) for mark in self.marks if isinstance(mark, Trail)]
+        marks: list[Still] = [path for path, _head in trails if path.width]
+        marks += [head for _path, head in trails]
+        marks += [mark.at(step) for mark in self.marks if isinstance(mark, Flipbook)]
+        for diagram in self.diagrams(step) if is_paused else ():
+            marks += diagram.marks
+        return marks
+
+    def diagrams(self, step: int) -> Iterable[WhilePaused]:
+        paused = (mark for mark in self.marks if isinstance(mark, WhilePaused))
+        return (mark for mark in paused if mark.first_step <= step <= mark.last_step)
+
+    def at(self, step: int, is_paused: bool = False) -> "Figure":
+        return replace(self, marks=[*self.ground, *self.still, *self.moving(step, is_paused)])
+
+
+def place(*axes: Any) -> Place:
+    return {
+        name: np.asarray(values, dtype=float) for name, values in zip("xyz", axes, strict=False)
+    }
+
+
+def tips(heads: Place) -> Place:
+    """A place, as where `Arrows` point to."""
+    return {f"to_{axis}": values for axis, values in heads.items()}

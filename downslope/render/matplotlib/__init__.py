@@ -1,0 +1,1 @@
+"""Marks in Matplotlib, for pictures and movies."""

@@ -1,0 +1,153 @@
+"""GIF and MP4. The ground is drawn once, and each frame adds only the paths."""
+
+import io
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from downslope.errors import SceneError
+from downslope.i18n import N_, _
+from downslope.progress import in_parts
+from downslope.render.marks import Figure
+from downslope.render.matplotlib.drawing import Drawing, add_axes, new_page
+from downslope.render.matplotlib.fonts import set_fonts
+from downslope.render.picture import steps_per_second
+from downslope.scene import Scene
+
+WIDTH, HEIGHT = 880, 540
+PICTURE_AREA = (0.08, 0.1, 0.68, 0.87)
+MAX_FRAMES = 300
+REST_AT_END = 1500  # milliseconds, as in the player
+
+
+def timeline(scene: Scene) -> tuple[list[int], list[int]]:
+    """The step of each frame, and its milliseconds.
+
+    A GIF counts in hundredths, and browsers slow down short frames.
+    """
+    seconds = scene.steps / (steps_per_second(scene) * scene.view.speed)
+    count = int(np.clip(round(seconds * 25), 1, min(scene.steps, MAX_FRAMES)))
+    steps = np.linspace(0, scene.steps, count + 1).round().astype(int)
+    hundredths = np.diff(np.round(100 * seconds * steps / scene.steps)).clip(2, 60_000).astype(int)
+    return steps.tolist(), [*(10 * hundredths).tolist(), REST_AT_END]
+
+
+@contextmanager
+def filming(scene: Scene, picture: Figure) -> Iterator[Callable[[int], Image.Image]]:
+    """Gives a function that draws the frame of any step."""
+    with new_page(WIDTH / 100, HEIGHT / 100, dpi=100) as page:
+        drawing = Drawing(add_axes(page, PICTURE_AREA, picture), picture, is_for_print=False)
+        size = 12 if max(len(runner.title) for runner in scene.runners) < 15 else 8
+        drawing.add_legend(page, loc="upper left", bbox_to_anchor=(0.765, 0.98), fontsize=size)
+        counter = page.text(0.78, 0.1, _("step"), fontsize=12, color="#5a6675", animated=True)
+        set_fonts(page)
+        canvas: Any = page.canvas
+        canvas.draw()
+        ground = canvas.copy_from_bbox(page.bbox)
+
+        def frame(step: int) -> Image.Image:
+            canvas.restore_region(ground)
+            for artist in drawing.add(picture.moving(step)):
+                page.draw_artist(artist)
+                artist.remove()
+            counter.set_text(f"{_('step')} {step} / {scene.steps}")
+            page.draw_artist(counter)
+            return Image.frombytes(
+                "RGB", (WIDTH, HEIGHT), bytes(canvas.buffer_rgba()), "raw", "RGBX"
+            )
+
+        yield frame
+
+
+def gif(scene: Scene, picture: Figure) -> bytes:
+    steps, durations = timeline(scene)
+    file = io.BytesIO()
+    with filming(scene, picture) as frame:
+        palette = _palette(frame(steps[-1]), scene)
+        frames = (_indexed(frame(step), palette) for step in in_parts(steps))
+        # With one palette, what has not changed since the last frame costs almost nothing.
+        next(frames).save(
+            file,
+            "gif",
+            save_all=True,
+            append_images=frames,
+            duration=durations,
+            loop=0,
+            optimize=True,
+        )
+    return file.getvalue()
+
+
+def _palette(last: Image.Image, scene: Scene) -> Image.Image:
+    """The commonest colours, the rarest, and the runners' own.
+
+    Near-whites are left out: they tint the page.
+    """
+    colors = [b"\xff\xff\xff", *(bytes.fromhex(runner.look.color[1:]) for runner in scene.runners)]
+    for count, method in ((170, Image.Quantize.MEDIANCUT), (70, Image.Quantize.MAXCOVERAGE)):
+        fitted = bytes(last.quantize(count, method).getpalette() or [])
+        colors += [
+            color
+            for start in range(0, len(fitted), 3)
+            if min(color := fitted[start : start + 3]) < 248
+        ]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(b"".join(dict.fromkeys(colors)))
+    return palette
+
+
+def _indexed(frame: Image.Image, palette: Image.Image) -> Image.Image:
+    return frame.quantize(palette=palette, dither=Image.Dither.NONE)
+
+
+def mp4(scene: Scene, picture: Figure) -> bytes:
+    if (ffmpeg := shutil.which("ffmpeg")) is None:
+        raise SceneError(
+            N_(
+                "MP4 needs ffmpeg, which was not found. Install it (apt install ffmpeg, brew "
+                "install ffmpeg, or "
+                "winget install ffmpeg), or save a GIF."
+            )
+        )
+    steps, durations = timeline(scene)
+    rate = 1000 / float(np.mean(durations[:-1]))
+    steps += steps[-1:] * round(rate * REST_AT_END / 1000)
+    source = [
+        "-f",
+        "rawvideo",
+        "-pix_fmt",
+        "rgb24",
+        "-s",
+        f"{WIDTH}x{HEIGHT}",
+        "-r",
+        f"{rate:.5f}",
+        "-i",
+        "-",
+    ]
+    with tempfile.TemporaryDirectory() as folder, filming(scene, picture) as frame:
+        path = Path(folder, "race.mp4")
+        command = [
+            ffmpeg,
+            "-loglevel",
+            "fatal",
+            *source,
+            "-pix_fmt",
+            "yuv420p",
+            "-threads",
+            "1",
+            str(path),
+        ]
+        with suppress(BrokenPipeError), subprocess.Popen(command, stdin=subprocess.PIPE) as encoder:
+            assert encoder.stdin
+            for step in in_parts(steps):
+                encoder.stdin.write(frame(step).tobytes())
+        if encoder.wait():
+            raise SceneError(N_("ffmpeg failed with status {status}."), status=encoder.returncode)
+        return path.read_bytes()

@@ -1,0 +1,36 @@
+"""HTML. Text is escaped unless it is already `Markup`, so a user's text stays text."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from markupsafe import Markup, escape
+
+Child = str | Iterable["Child"] | None
+_EMPTY_ELEMENTS = ("input", "img", "br")
+
+
+def tag(element: str, /, *children: Child, **attributes: Any) -> Markup:
+    """`data_key` is written as `data-key`, and `class_` as `class`. None and False are left out."""
+    written = [
+        Markup(' {}="{}"').format(
+            name.rstrip("_").replace("_", "-"), "" if value is True else value
+        )
+        for name, value in attributes.items()
+        if value is not None and value is not False
+    ]
+    opening = Markup("<{}{}>").format(element, joined(written))
+    if element in _EMPTY_ELEMENTS:
+        return opening
+    return opening + joined(children) + Markup("</{}>").format(element)
+
+
+def joined(children: Child) -> Markup:
+    if children is None or isinstance(children, str):
+        return escape(children or "")
+    return Markup("").join(map(joined, children))
+
+
+def edit(do: str, **fields: Any) -> str:
+    """For `data-edit`: what the browser sends when the control is used."""
+    return json.dumps({"do": do, **fields}, separators=(",", ":"))

@@ -1,0 +1,151 @@
+"""Everything that the player needs to show a race. `static/types.js` describes the same fields."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from downslope.analyses.races import RaceResult
+from downslope.i18n import _, language
+from downslope.render import training
+from downslope.render.charts import Chart, data_chart, race_charts
+from downslope.render.marks import Figure, Flipbook, Ground, Mark, WhilePaused
+from downslope.render.picture import race_picture, steps_per_second, viewport_of
+from downslope.render.player.board import board_html
+from downslope.render.plotly.figures import to_plotly
+from downslope.render.scoreboard import names_only, scoreboard
+from downslope.render.theme import OUTLINES, THEMES
+from downslope.scene import Camera, Runner, Scene, View
+from downslope.scene.presets import PRESETS
+
+Show = dict[str, Any]
+
+
+def race_show(
+    race: RaceResult, extra_marks: Sequence[Mark] = (), extra_charts: Sequence[Chart] = ()
+) -> Show:
+    scene = race.scene
+    snapshots = training.snapshots_in(race)
+    charts = [*race_charts(race), *training.plane_chart(race)]
+    charts += [*training.layer_charts(race, snapshots), *extra_charts]
+    inset = data_chart(race)
+    runners = zip(scene.runners, race.traces, strict=True)
+    return {
+        "words": words() | _words_for_a_plane(race),
+        "outlines": OUTLINES,
+        "steps": scene.steps,
+        "pace": steps_per_second(scene),
+        "mode": viewport_of(race).mode,
+        "looking": looking(scene.view),
+        "homeCamera": _home_camera(scene).model_dump(),
+        "hasMovableStart": race.projection.plane is None,
+        "axes": race.projection.axis_titles,
+        "picture": _figure(race_picture(race, extra_marks)) | {"key": _ground_key(race)},
+        "runners": [
+            _looks(runner) | {"arrival": trace.arrival, "losses": trace.losses}
+            for runner, trace in runners
+        ],
+        "board": board_html(scene.runners, scoreboard(race)),
+        "charts": [_chart(chart) for chart in charts],
+        "inset": inset and _chart(inset),
+        "tiles": training.decision_boundaries(race, snapshots),
+    }
+
+
+def looking(view: View) -> Show:
+    """The part of the view that the player deals with by itself."""
+    return view.model_dump(include={"camera", "speed", "chart", "paused_at"})
+
+
+def without_result(show: Show, scene: Scene) -> Show:
+    """The ground, the start and the names alone, for making a prediction."""
+    return show | {"steps": 0, "board": board_html(scene.runners, names_only(scene)), "charts": []}
+
+
+def _chart(chart: Chart) -> Show:
+    names = {"name": chart.name, "title": chart.title}
+    return _figure(chart.figure) | names | {"isOverSteps": chart.is_over_steps}
+
+
+def _figure(figure: Figure) -> Show:
+    """Plotly draws the axes and the ground, and a canvas all other marks."""
+    ground = replace(figure, marks=figure.ground)
+    return {
+        "figures": {theme.name: to_plotly(ground, theme) for theme in THEMES},
+        "marks": [_mark(mark) for mark in figure.marks if not isinstance(mark, Ground)],
+    }
+
+
+def _mark(mark: Mark) -> Show:
+    fields = {name: value for name, value in vars(mark).items() if value is not None}
+    if isinstance(mark, Flipbook):
+        fields["mark"] = _mark(mark.mark)
+    elif isinstance(mark, WhilePaused):
+        fields["marks"] = [_mark(each) for each in mark.marks]
+    else:
+        fields["color"] = _in_each_theme(fields["color"])
+    return fields | {"type": type(mark).__name__}
+
+
+def _in_each_theme(color: str) -> dict[str, str]:
+    return {theme.name: theme.color(color) for theme in THEMES}
+
+
+def _looks(runner: Runner) -> Show:
+    return {"label": runner.title, "colors": _in_each_theme(runner.look.color)}
+
+
+def _home_camera(scene: Scene) -> Camera:
+    """Where “Reset the view” leads: the camera of the surface's preset, if it has one."""
+    for entry in PRESETS.values():
+        if entry.scene["surface"]["name"] == scene.surface.name:
+            return View.checked(entry.scene.get("view", {})).camera
+    return Camera()
+
+
+def _ground_key(race: RaceResult) -> str:
+    """Changes exactly when the ground must be drawn again, which in 3D takes a second."""
+    viewport = viewport_of(race)
+    view = race.scene.view.model_dump(include={"look", "equal_axes", "held_out"})
+    settings = view, viewport.mode, viewport.region, race.projection.axis_titles, language()
+    digest = hashlib.sha256(f"{settings}{race.scene.surface}".encode())
+    digest.update(viewport.heights.z[::7].tobytes())
+    return digest.hexdigest()[:16]
+
+
+def _words_for_a_plane(race: RaceResult) -> dict[str, str]:
+    if race.projection.plane is None:
+        return {}
+    shown = [run for run in race.runs if race.projection.holds(run)]
+    hint = _("The paths, on one plane of the loss")
+    if len(shown) < len(race.runs) and shown[0].runner.training.batch_norm:
+        hint = _("The plane of the runners with batch normalisation")
+    elif len(shown) < len(race.runs):
+        hint = _("The plane of the runners without batch normalisation")
+    return {"loss": _("true loss"), "hint2d": hint}
+
+
+def words() -> dict[str, str]:
+    return {
+        "language": language(),
+        "player": _("Animation of the race"),
+        "play": _("Play (Space)"),
+        "pause": _("Pause (Space)"),
+        "back": _("Step back (←)"),
+        "forward": _("Step forward (→)"),
+        "scrub": _("Step"),
+        "speed": _("Speed"),
+        "loop": _("Loop (L)"),
+        "fullscreen": _("Full screen (F)"),
+        "contours": _("Contours"),
+        "3d": _("3D"),
+        "zoomIn": _("Zoom in (+)"),
+        "zoomOut": _("Zoom out (−)"),
+        "reset": _("Reset the view (0)"),
+        "pan": _("Drag to pan, instead of moving the start (or hold Shift)"),
+        "snapshot": _("Save this picture as PNG"),
+        "step": _("step"),
+        "loss": _("loss"),
+        "hint2d": _("Click or drag to move the start"),
+        "hint3d": _("Drag to orbit, scroll to zoom"),
+    }

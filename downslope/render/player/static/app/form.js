@@ -1,0 +1,99 @@
+// Shows the controls that ui/forms.py writes, and does for them what only a browser can.
+
+import { Controls, finishTyping, hasUnsentText } from "../controls.js";
+import { download, element } from "../dom.js";
+import "../keys.js";
+import { currentPage, turnTo } from "./address.js";
+import { outbox } from "./outbox.js";
+import { unpack } from "./parts.js";
+
+/** @type {WeakMap<HTMLElement, Form>} */
+const forms = new WeakMap();
+
+/** @param {{parentElement: HTMLElement, key: string, data: Uint8Array}} component */
+export function mount({ parentElement, key, data }) {
+  /** @type {{html: string, page: string, applied: number} | null} */
+  const sent = unpack(key, data);
+  if (!sent) return;
+  const form = forms.get(parentElement) ?? new Form();
+  forms.set(parentElement, form);
+  if (form.root.parentElement !== parentElement) parentElement.append(form.root);
+  form.page = sent.page;
+  form.controls.show(sent.html, sent.applied);
+}
+
+class Form {
+  root = element("div", "ds-form");
+  page = "race";
+  controls = new Controls(this.root, (edit) => outbox.send({ ...edit, page: this.page }));
+  /** @type {(() => void)[]} */ #waiting = [];
+
+  constructor() {
+    this.root.addEventListener("click", (event) => this.#click(event));
+    this.controls.onShown = () => {
+      this.root.dataset.applied = String(this.controls.applied);
+      this.root.querySelector("dialog")?.showModal();
+      const language = this.root.querySelector(".ds-top-bar")?.getAttribute("lang");
+      if (language) document.documentElement.lang = language;
+      this.#runWaiting();
+    };
+  }
+
+  /** @param {MouseEvent} event */
+  #click(event) {
+    const used = /** @type {HTMLElement | null} */ (
+      /** @type {Element} */ (event.target).closest("a, button")
+    );
+    if (used?.dataset.page && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
+      event.preventDefault();
+      finishTyping();
+      if (used.dataset.page !== currentPage()) turnTo(used.dataset.page, true);
+    }
+    // A link or a file must hold the edits that are still on their way.
+    if (used?.hasAttribute("data-copy")) this.#waiting.push(() => copy(used));
+    if (used?.hasAttribute("data-file")) this.#waiting.push(() => saveScene(used));
+    this.#runWaiting();
+  }
+
+  #runWaiting() {
+    if (this.controls.applied >= outbox.last) this.#waiting.splice(0).forEach((action) => action());
+  }
+}
+
+/** @param {HTMLElement} button */
+function saveScene(button) {
+  const file = new Blob([button.dataset.file ?? ""], { type: "application/json" });
+  download(URL.createObjectURL(file), button.getAttribute("name") ?? "");
+}
+
+/** @param {HTMLElement} button Follows the text that it copies. */
+function copy(button) {
+  const code = /** @type {HTMLElement} */ (button.previousElementSibling);
+  getSelection()?.selectAllChildren(code);
+  // Unlike `navigator.clipboard`, this works on plain HTTP. If it fails, the text is left selected.
+  if (!document.execCommand("copy")) return;
+  getSelection()?.removeAllRanges();
+  button.textContent = button.dataset.done ?? "";
+}
+
+addEventListener("keydown", (event) => {
+  const target = /** @type {Element} */ (event.target);
+  const modifiers = [
+    (event.ctrlKey || event.metaKey) && "Control",
+    event.altKey && "Alt",
+    event.shiftKey && "Shift",
+  ];
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  const keys = CSS.escape([...modifiers, key].filter(Boolean).join("+"));
+  const button = document.querySelector(`.ds-form [aria-keyshortcuts~=${keys}]`);
+  const undoesText = hasUnsentText(target) || target.matches("form input");
+  if (!(button instanceof HTMLElement) || undoesText) return;
+  event.preventDefault();
+  button.click();
+});
+
+addEventListener("click", (event) => {
+  for (const menu of document.querySelectorAll(".ds-menu[open]:not(.ds-section)")) {
+    if (!menu.contains(/** @type {Node} */ (event.target))) menu.removeAttribute("open");
+  }
+});

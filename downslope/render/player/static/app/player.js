@@ -1,0 +1,37 @@
+// Puts the player into a Streamlit page. There is one player, and it survives being mounted again.
+
+import { Player } from "../player.js";
+import { outbox } from "./outbox.js";
+import { unpack } from "./parts.js";
+import { loadPlotly, themeOf } from "./plotly.js";
+
+/** @type {Player | undefined} */
+let player;
+
+/** Give the player the rest of the window, however tall the things above it are. @param {HTMLElement} root */
+function fillWindow(root) {
+  const page = root.closest("[data-testid=stMain]");
+  if (!(page instanceof HTMLElement) || document.fullscreenElement) return;
+  const top = root.getBoundingClientRect().top + page.scrollTop;
+  page.style.setProperty("--ds-height", `max(420px, calc(100dvh - ${Math.round(top) + 10}px))`);
+}
+
+const pageObserver = new ResizeObserver(() =>
+  requestAnimationFrame(() => player && fillWindow(player.root)),
+);
+
+/** @param {{parentElement: HTMLElement, data: Uint8Array}} component */
+export async function mount({ parentElement, data }) {
+  const show = unpack("player", data);
+  const Plotly = await loadPlotly();
+  if (!show || !parentElement.isConnected) return;
+  player ??= new Player(Plotly, outbox);
+  if (player.root.parentElement !== parentElement) parentElement.append(player.root);
+  pageObserver.observe(
+    parentElement.closest("[data-testid=stMainBlockContainer]") ?? parentElement,
+  );
+  fillWindow(player.root);
+  Object.assign(player.root, { player }); // for tests and the browser's console
+  player.update(show, themeOf(parentElement));
+  outbox.drew(show.applied);
+}

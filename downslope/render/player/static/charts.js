@@ -1,0 +1,74 @@
+// The charts beside the picture, of which one is in front.
+
+import { element } from "./dom.js";
+import { projectionOf } from "./geometry.js";
+import { Layer } from "./layer.js";
+import { enlarged } from "./picture.js";
+
+/** @import {Chart, Style} from "./types.js" */
+
+export class Charts {
+  /** @type {any} */ plot = element("div", "ds-plot");
+  layer = new Layer();
+  tabs = element("div", "ds-tabs");
+  frame = element("div", "ds-chart-frame", this.plot, this.layer.settled, this.layer.moving);
+  root = element("div", "ds-chart", this.tabs, this.frame);
+  /** @type {Chart | null} */ #chart = null;
+  #plotted = "";
+
+  /** @param {any} Plotly @param {(name: string) => void} choose @param {(step: number) => void} seek */
+  constructor(Plotly, choose, seek) {
+    this.Plotly = Plotly;
+    this.seek = seek;
+    this.tabs.onclick = (event) => {
+      const { chart } = /** @type {HTMLElement} */ (event.target).dataset;
+      if (chart) choose(chart);
+    };
+  }
+
+  /** @param {Chart[]} charts @param {string} chosen @param {Style} style */
+  async update(charts, chosen, { theme, weight }) {
+    this.root.hidden = !charts.length;
+    this.#chart = null;
+    if (!charts.length) return;
+    const chart = charts.find(({ name }) => name === chosen) ?? charts[0];
+    this.#showTabs(charts, chart);
+    const { data, layout } = enlarged(chart.figures[theme], weight);
+    const size = {
+      width: Math.max(this.frame.clientWidth, 10),
+      height: Math.max(this.frame.clientHeight, 10),
+    };
+    const wanted = JSON.stringify([layout, size]);
+    if (wanted !== this.#plotted)
+      await this.Plotly.react(this.plot, data, { ...layout, ...size }, { staticPlot: true });
+    this.#plotted = wanted;
+    this.#chart = chart;
+    this.frame.onpointerdown = this.frame.onpointermove = (event) => {
+      const locate = projectionOf(this.plot)?.locate;
+      if (!event.buttons || !locate || !chart.isOverSteps || layout.xaxis.type === "log") return;
+      this.seek(Math.round(locate(event.clientX - this.frame.getBoundingClientRect().left, 0)[0]));
+    };
+  }
+
+  /** @param {Style} style @param {number} position @param {number | null} focus */
+  draw(style, position, focus) {
+    const projection = projectionOf(this.plot);
+    if (!projection || !this.#chart) return;
+    const { marks, isOverSteps } = this.#chart;
+    this.layer.draw(marks, projection, style, { position, focus, veilsFuture: isOverSteps });
+  }
+
+  /** @param {Chart[]} charts @param {Chart} chosen */
+  #showTabs(charts, chosen) {
+    const titles = charts.map(({ title }) => title);
+    if (this.tabs.textContent !== titles.join("")) {
+      this.tabs.replaceChildren(
+        ...titles.map((title) => element(titles.length > 1 ? "button" : "span", "", title)),
+      );
+    }
+    this.tabs.querySelectorAll("button").forEach((tab, index) => {
+      tab.dataset.chart = charts[index].name;
+      tab.ariaPressed = String(charts[index] === chosen);
+    });
+  }
+}

@@ -1,0 +1,33 @@
+// Keyboard shortcuts. They work anywhere on the page, except where the key already has a job.
+
+const TYPING = "input:not(.ds-scrubber), textarea, select, [contenteditable], [role=menu]";
+const CLICKABLE = "button, summary, a, input:is([type=checkbox], [type=radio], [type=range])";
+
+/** @param {HTMLElement} root @param {Record<string, (event: KeyboardEvent) => void>} actions By `event.key`. */
+export function listenToKeys(root, actions) {
+  document.addEventListener("keydown", (event) => {
+    const target = /** @type {HTMLElement} */ (event.target);
+    const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+    const isModified = event.ctrlKey || event.metaKey || event.altKey;
+    const isTaken = target.closest(TYPING) || (event.key === " " && target.closest(CLICKABLE));
+    if (!action || !root.isConnected || isModified || isTaken || event.defaultPrevented) return;
+    event.preventDefault();
+    action(event);
+  });
+}
+
+// A control that was used by pointer gives the keys back. One that was reached by Tab keeps them.
+let isPointerInUse = false;
+addEventListener("pointerdown", () => (isPointerInUse = true), true);
+addEventListener("keydown", () => (isPointerInUse = false), true);
+for (const [type, controls] of [
+  ["click", CLICKABLE],
+  ["change", "select, [type=range]"],
+]) {
+  addEventListener(type, () => {
+    const focused = document.activeElement;
+    const isOurs = focused?.closest(".ds-form, .ds-player, .stDownloadButton");
+    if (isPointerInUse && isOurs && focused instanceof HTMLElement && focused.matches(controls))
+      focused.blur();
+  });
+}

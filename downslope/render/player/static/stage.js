@@ -1,0 +1,199 @@
+// The picture with its canvas, and what the pointer does there.
+
+import { digits, download, element } from "./dom.js";
+import { Layer } from "./layer.js";
+import { within } from "./pen.js";
+import { Picture } from "./picture.js";
+
+/** @import {Mark, Pixels, Report, Show, Style} from "./types.js" */
+/** @import {Clock} from "./clock.js" */
+
+const REACH = 12; // pixels within which the pointer is on a point
+const SLIP = 12; // pixels that a finger may move and still be tapping
+
+export class Stage {
+  layer = new Layer();
+  tip = element("div", "ds-tip");
+  /** The start under the pointer, in pixels, while it is dragged. @type {number[] | null} */ dragged =
+    null;
+  /** The one that was last drawn. @type {Show | null} */ show = null;
+  #isPressed = false;
+  /** Where a finger came down, while it may still be the beginning of a scroll. @type {number[] | null} */ #touchedAt =
+    null;
+  #lastWheel = -Infinity;
+  #step = 0;
+  #gesture = "";
+
+  /** @param {any} Plotly @param {Report} report @param {() => void} redraw */
+  constructor(Plotly, report, redraw) {
+    this.report = report;
+    this.redraw = redraw;
+    this.picture = new Picture(Plotly, report, redraw);
+    this.root = element(
+      "div",
+      "ds-stage",
+      this.picture.plot,
+      this.layer.settled,
+      this.layer.moving,
+      this.tip,
+    );
+    this.tip.hidden = true;
+    const { root } = this;
+    root.addEventListener("pointerdown", (event) => this.#press(event), true);
+    root.addEventListener("pointermove", (event) => this.#move(event));
+    root.addEventListener("pointerleave", () => (this.tip.hidden = true));
+    root.addEventListener("wheel", () => (this.#lastWheel = performance.now()), {
+      capture: true,
+      passive: true,
+    });
+    // Plotly listens to these two, and must not start a gesture of its own.
+    for (const type of ["mousedown", "touchstart"]) {
+      root.addEventListener(type, (event) => this.dragged && event.stopPropagation(), {
+        capture: true,
+        passive: true,
+      });
+    }
+    addEventListener("pointerup", (event) => this.#release(event), true);
+    addEventListener("pointercancel", () => this.#release(null), true);
+  }
+
+  /** True during a zoom, pan or orbit, when a new figure would pull the view from under the pointer. */
+  get isBusy() {
+    return (this.#isPressed && !this.dragged) || performance.now() - this.#lastWheel < 400;
+  }
+
+  /** Whether the view has moved since the last drawing. */
+  get isStale() {
+    return this.picture.projection?.key !== this.layer.projection?.key;
+  }
+
+  /** @param {Show} show @param {Style} style @param {Clock} clock @param {number | null} focus */
+  draw(show, style, { position, playing }, focus) {
+    const { projection } = this.picture;
+    if (!projection) return;
+    [this.show, this.#step] = [show, Math.floor(position)];
+    const moment = { position, focus, start: this.dragged, isPaused: !playing };
+    this.layer.draw(show.picture.marks, projection, style, moment);
+  }
+
+  /** Words for the step or landmark nearest to the pointer. @param {number[]} at */
+  #describe([left, top]) {
+    const { show, layer } = this;
+    if (!show || !layer.projection) return "";
+    let [nearest, text] = [REACH, ""];
+
+    /**
+     * @param {Mark} mark @param {Pixels} pixels @param {ArrayLike<number>} losses
+     * @param {number} last @param {(index: number) => string} title
+     */
+    const look = (mark, { x, y }, losses, last, title) => {
+      for (let i = Math.min(last, x.length - 1); i >= 0; i--) {
+        const distance = Math.hypot(x[i] - left, y[i] - top);
+        if (!(distance < nearest - 0.01)) continue;
+        nearest = distance;
+        const place = show.axes.map((axis, n) => `${axis} = ${digits([mark.x, mark.y][n][i])}`);
+        text = [title(i), ...place, `${show.words.loss} = ${digits(losses[i])}`].join("\n");
+      }
+    };
+
+    for (const { mark, polyline } of layer.trails.filter(({ mark }) => mark.role === "path")) {
+      const { losses } = show.runners[mark.runner ?? 0];
+      look(
+        mark,
+        polyline.pixels,
+        losses,
+        this.#step,
+        (step) => `${mark.name}, ${show.words.step} ${step}`,
+      );
+    }
+    for (const mark of layer.marks) {
+      if (mark.losses)
+        look(mark, layer.projection.project(mark), mark.losses, Infinity, () => mark.name);
+    }
+    return text;
+  }
+
+  /** Download the picture with its paths, which Plotly's own button would leave out. */
+  async snapshot() {
+    const ground = await this.picture.image(2);
+    const image = element("canvas");
+    [image.width, image.height] = [ground.width, ground.height];
+    for (const layer of [ground, this.layer.settled, this.layer.moving])
+      image.getContext("2d")?.drawImage(layer, 0, 0, image.width, image.height);
+    download(image.toDataURL(), "downslope.png");
+  }
+
+  /** @param {PointerEvent} event */
+  #at(event) {
+    const box = this.root.getBoundingClientRect();
+    return [event.clientX - box.left, event.clientY - box.top];
+  }
+
+  /** @param {PointerEvent} event */
+  #press(event) {
+    this.#isPressed = this.tip.hidden = true;
+    const projection = this.picture.projection;
+    if (
+      !projection?.locate ||
+      !this.picture.canMoveStart ||
+      this.picture.isPanning ||
+      event.shiftKey ||
+      event.button
+    )
+      return;
+    const at = this.#at(event);
+    if (String(within(at, projection.area)) !== String(at)) return;
+    this.dragged = at;
+    this.#gesture = String(Math.random());
+    this.#touchedAt = event.pointerType === "mouse" ? null : at;
+    this.root.setPointerCapture(event.pointerId);
+    this.redraw();
+  }
+
+  /** @param {PointerEvent} event */
+  #move(event) {
+    const at = this.#at(event);
+    if (this.dragged) {
+      // The browser takes an upright swipe for scrolling, so a finger drags only once it has gone sideways.
+      const [across, up] = at.map((value, n) => Math.abs(value - (this.#touchedAt ?? at)[n]));
+      if (across > SLIP && across > up) this.#touchedAt = null;
+      if (!this.#touchedAt) this.#moveStart(at, true);
+      return;
+    }
+    this.tip.textContent = this.#isPressed ? "" : this.#describe(at);
+    this.tip.hidden = !this.tip.textContent;
+    const [isRight, isLow] = [
+      at[0] > this.root.clientWidth / 2,
+      at[1] > this.root.clientHeight / 2,
+    ];
+    const away = `translate(${isRight ? "calc(-100% - 14px)" : "14px"}, ${isLow ? "calc(-100% - 14px)" : "14px"})`;
+    this.tip.style.transform = `translate(${at[0]}px, ${at[1]}px) ${away}`;
+  }
+
+  /** @param {PointerEvent | null} event Null if the browser has taken the gesture over. */
+  #release(event) {
+    const [at, from] = [event ? this.#at(event) : this.dragged, this.#touchedAt];
+    const isTap = event && at && from && Math.hypot(at[0] - from[0], at[1] - from[1]) <= SLIP;
+    if (this.dragged && at && (isTap || !from)) this.#moveStart(at, false);
+    if (this.#isPressed) this.picture.reportCameraAtRest(); // Plotly says nothing after a touch
+    [this.#isPressed, this.dragged] = [false, null];
+    this.redraw();
+  }
+
+  /** @param {number[]} at @param {boolean} dragging */
+  #moveStart(at, dragging) {
+    const projection = this.picture.projection;
+    if (!projection?.locate) return;
+    const [left, top] = (this.dragged = within(at, projection.area));
+    const [point, neighbour] = [projection.locate(left, top), projection.locate(left + 1, top + 1)];
+    // No more digits than a pixel can tell apart.
+    const start = point.map((value, axis) => {
+      const places = Math.ceil(-Math.log10(Math.abs(neighbour[axis] - value)));
+      return Number(value.toFixed(Math.min(Math.max(places, 0), 20)));
+    });
+    const isCurve = this.show?.mode === "curve";
+    const place = isCurve ? { path: "start.0", value: start[0] } : { path: "start", value: start };
+    this.report({ do: "set", ...place, gesture: this.#gesture, isHeld: dragging });
+    this.redraw();
+  }
+}

@@ -1,0 +1,97 @@
+/**
+ * What Python sends (see ../show.py), and what the player sends back.
+ *
+ * @typedef {"light" | "dark"} ThemeName
+ * @typedef {Float64Array | Float32Array} Numbers
+ * @typedef {{x: Numbers, y: Numbers, z?: Numbers}} Path  In the figure's coordinates.
+ * @typedef {{data: any[], layout: any}} Figure
+ * @typedef {{elevation: number, azimuth: number, distance: number, center: number[]}} Camera
+ * @typedef {{camera: Camera, speed: number, chart: string, paused_at: number | null}} Looking
+ *
+ * @typedef {Record<ThemeName, string>} Colors
+ * @typedef {{label: string, colors: Colors, losses: Numbers, arrival: number | null}} Runner
+ *
+ * @typedef {object} Mark  Any of those in ../../marks.py, with its class as its `type`.
+ * @property {string} type
+ * @property {Numbers} x
+ * @property {Numbers} y
+ * @property {Numbers} [z]
+ * @property {Colors} color
+ * @property {number} opacity
+ * @property {string} name
+ * @property {string} role
+ * @property {number} [runner]
+ * @property {number} [width]
+ * @property {"solid" | "dot" | "dash"} [dash]
+ * @property {string} [shape]
+ * @property {number} [size]
+ * @property {"plain" | "edged" | "hollow"} [style]
+ * @property {Numbers} [losses]
+ * @property {Numbers} [to_x]
+ * @property {Numbers} [to_y]
+ * @property {Numbers} [to_z]
+ * @property {number} [head]
+ * @property {ArrayLike<string | number>} [texts]
+ * @property {"on" | "right" | "above" | "below"} [side]
+ * @property {ArrayLike<number>} [steps]
+ * @property {Mark} [mark]
+ * @property {boolean} [glides]
+ * @property {number} [first_step]
+ * @property {number} [last_step]
+ * @property {Mark[]} [marks]
+ * @property {string} [note]
+ *
+ * @typedef {{figures: Record<ThemeName, Figure>, marks: Mark[]}} Drawing
+ * @typedef {Drawing & {name: string, title: string, isOverSteps: boolean}} Chart
+ *
+ * @typedef {object} Style
+ * @property {ThemeName} theme
+ * @property {string} ink
+ * @property {string} paper
+ * @property {number} weight  Thickens everything, for a big screen.
+ * @property {Record<string, number[][]>} outlines  Of the shapes of dots.
+ *
+ * @typedef {object} Show
+ * @property {string} [opening]  Changes when another scene is opened, which restarts playback.
+ * @property {number} [applied]  The number of the last edit that this reflects.
+ * @property {string} [page]
+ * @property {string} [surface]  A digest of it.
+ * @property {number | null} [picked]  The runner being edited.
+ * @property {boolean} [isStartFixed]
+ * @property {Record<string, string>} words
+ * @property {number} steps
+ * @property {number} pace  Steps a second at normal speed.
+ * @property {"contours" | "3d" | "curve"} mode
+ * @property {Looking} looking
+ * @property {Camera} homeCamera
+ * @property {string[]} axes
+ * @property {Drawing & {key: string}} picture
+ * @property {Style["outlines"]} outlines
+ * @property {boolean} hasMovableStart
+ * @property {Runner[]} runners
+ * @property {string} board  HTML, escaped in Python.
+ * @property {Chart[]} charts
+ * @property {Chart | null} [inset]  Always in view, above the others.
+ * @property {{size: number, x: Numbers, y: Numbers, classes: Uint8Array,
+ *   runners: {steps: Int32Array, frames: Uint8Array[]}[]}} [tiles]
+ * @property {boolean} [isInspected]  Whether a runner's steps are laid open.
+ * @property {number} [playhead]  As Python knows it.
+ *
+ * @typedef {object} Edit  See ui/state/tab.py.
+ * @property {string} do
+ * @property {number} [number]
+ * @property {string} [page]
+ * @property {string} [path]
+ * @property {any} [value]
+ * @property {string | null} [runner]
+ * @property {string} [surface]
+ * @property {string} [gesture]
+ * @property {boolean} [isHeld]  More of this gesture is to come.
+ * @property {boolean} [isAutomatic]  Not the user's doing just now, so it does not end her typing.
+ *
+ * @typedef {(edit: Edit) => boolean} Report  False if there is no server, as in a saved page.
+ * @typedef {{send: (edit: Edit) => number, last: number, isIdle: boolean}} Outbox
+ * @typedef {{x: Float64Array, y: Float64Array, hidden?: Uint8Array}} Pixels  NaN where not drawable.
+ * @typedef {{left: number, top: number, width: number, height: number}} Area
+ */
+export {};

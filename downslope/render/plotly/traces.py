@@ -1,0 +1,176 @@
+"""Each kind of mark, as a Plotly trace."""
+
+import base64
+import html
+from functools import singledispatch
+from typing import Any
+
+import numpy as np
+
+from downslope.render.marks import (
+    Arrows,
+    Cells,
+    Contours,
+    Dots,
+    Grid,
+    Labels,
+    Mesh,
+    Path,
+    Points,
+    Raster,
+)
+from downslope.render.theme import CONTOUR_OPACITY, Theme
+
+Json = dict[str, Any]
+_SYMBOLS_IN_3D = ("circle", "square", "diamond", "x")
+_TEXT_POSITIONS = {
+    "on": "middle center",
+    "right": "middle right",
+    "above": "top center",
+    "below": "bottom center",
+}
+
+
+def as_text(text: str) -> str:
+    """Plotly reads tags, entities, `$…$` and `%{…}` in its strings. A label must stay text."""
+    return html.escape(text, quote=False).replace("$", "&#36;").replace("%", "&#37;")
+
+
+@singledispatch
+def trace_for(mark: object, theme: Theme) -> Json:
+    raise NotImplementedError(type(mark))
+
+
+def _grid(kind: str, mark: Grid, theme: Theme) -> Json:
+    colors = theme.ramp(mark.ramp)
+    scale = [(index / (len(colors) - 1), color) for index, color in enumerate(colors)]
+    quiet = {"showscale": False, "showlegend": False, "hoverinfo": "skip"}
+    return {"type": kind, "x": mark.x, "y": mark.y, "z": mark.z, "colorscale": scale, **quiet}
+
+
+@trace_for.register
+def _contours(mark: Contours, theme: Theme) -> Json:
+    first, second, *_others, last = mark.levels.tolist()
+    levels = {"start": first, "size": second - first, "end": last + (second - first) / 2}
+    red, green, blue = bytes.fromhex(theme.color("contour")[1:])
+    styles: dict[str, tuple[str, Json]] = {
+        "filled": (
+            "fill",
+            {"width": 0.7, "color": f"rgba({red},{green},{blue},{CONTOUR_OPACITY})"},
+        ),
+        "lines": ("lines", {"width": 1.2}),
+        "dashed": ("lines", {"width": 1.3, "dash": "dash"}),
+    }
+    coloring, line = styles[mark.style]
+    return _grid("contour", mark, theme) | {
+        "contours": levels | {"coloring": coloring},
+        "line": line | {"smoothing": int(len(mark.x) < 50)},
+        "autocontour": False,
+        "connectgaps": False,
+    }
+
+
+@trace_for.register
+def _mesh(mark: Mesh, theme: Theme) -> Json:
+    def lines(along: Any) -> Json:
+        low, high = float(along[0]), float(along[-1])
+        look = {"show": True, "highlight": False, "color": theme.color(mark.line_color), "width": 1}
+        return look | {"start": low, "end": high, "size": (high - low) / mark.lines}
+
+    return _grid("surface", mark, theme) | {
+        "contours": {"x": lines(mark.x), "y": lines(mark.y), "z": {"highlight": False}},
+        "lighting": {"ambient": 0.9, "diffuse": 0.25, "specular": 0.02, "fresnel": 0},
+    }
+
+
+@trace_for.register
+def _cells(mark: Cells, theme: Theme) -> Json:
+    trace = _grid("heatmap", mark, theme) | {"hoverinfo": "x+y", "hoverongaps": False}
+    if mark.key is None:
+        return trace
+    title = as_text(mark.key.title)
+    bar: Json = {"title": {"text": title, "side": "right"}, "thickness": 14}
+    if mark.key.ticks:
+        bar |= {"tickvals": list(mark.key.ticks), "ticktext": list(mark.key.ticks.values())}
+    hover = f"%{{x}}, %{{y}}<br>{title}: %{{customdata:.4~g}}<extra></extra>"
+    return trace | {
+        "showscale": True,
+        "colorbar": bar,
+        "customdata": mark.values,
+        "hovertemplate": hover,
+    }
+
+
+@trace_for.register
+def _raster(mark: Raster, theme: Theme) -> Json:
+    trace: Json = {"type": "image", "hoverinfo": "skip"}
+    trace["source"] = "data:image/png;base64," + base64.b64encode(mark.png).decode()
+    for axis, (low, high) in zip("xy", mark.box, strict=True):
+        pixel = (high - low) / mark.side
+        trace |= {f"{axis}0": low + pixel / 2, f"d{axis}": pixel}
+    return trace
+
+
+def _scatter(mark: Points, mode: str) -> Json:
+    trace: Json = {"type": "scatter", "mode": mode, "x": mark.x, "y": mark.y}
+    if mark.z is not None:
+        trace |= {"type": "scatter3d", "z": mark.z}
+    trace |= {"opacity": mark.opacity, "showlegend": mark.is_in_legend, "meta": mark.runner}
+    if not mark.name:
+        return trace | {"hoverinfo": "skip"}
+    return trace | {"name": as_text(mark.name), "legendgroup": f"{mark.runner} {mark.name}"}
+
+
+def _line(mark: Path | Arrows, theme: Theme) -> Json:
+    width = mark.width if mark.z is None else 2.2 * mark.width
+    return {"color": theme.color(mark.color), "width": width, "dash": mark.dash}
+
+
+def _symbol(mark: Points, shape: str, size: float) -> Json:
+    if mark.z is None:
+        return {"symbol": shape, "size": size}
+    is_known = shape in _SYMBOLS_IN_3D
+    return {"symbol": shape if is_known else "diamond", "size": size / (4 if shape == "x" else 2)}
+
+
+@trace_for.register
+def _path(mark: Path, theme: Theme) -> Json:
+    trace = _scatter(mark, "lines") | {"line": _line(mark, theme)}
+    if mark.shape:
+        trace |= {"mode": "lines+markers", "marker": _symbol(mark, mark.shape, mark.size)}
+    return trace
+
+
+@trace_for.register
+def _dots(mark: Dots, theme: Theme) -> Json:
+    fill, edge, width = {
+        "plain": (mark.color, mark.color, 0),
+        "edged": (mark.color, "ink", 1),
+        "hollow": ("paper", mark.color, 1.6),
+    }[mark.style]
+    marker = _symbol(mark, mark.shape, mark.size) | {"color": theme.color(fill)}
+    marker["line"] = {"color": theme.color(edge), "width": width}
+    return _scatter(mark, "markers") | {"marker": marker}
+
+
+@trace_for.register
+def _arrows(mark: Arrows, theme: Theme) -> Json:
+    """One line with gaps, and a marker that points along it at each tip."""
+    trace = _scatter(mark, "lines") | {"line": _line(mark, theme)}
+    for axis in "xy" if mark.z is None else "xyz":
+        ends = np.broadcast_arrays(getattr(mark, axis), getattr(mark, f"to_{axis}"), np.nan)
+        trace[axis] = np.column_stack(ends).ravel()
+    if mark.head and mark.z is None:
+        sizes = np.tile([0.0, mark.head, 0.0], len(mark.to_x))
+        head = {"symbol": "arrow", "angleref": "previous", "size": sizes, "opacity": 1}
+        trace |= {"mode": "lines+markers", "marker": head | {"line": {"width": 0}}}
+    return trace
+
+
+@trace_for.register
+def _labels(mark: Labels, theme: Theme) -> Json:
+    return _scatter(mark, "text") | {
+        "text": [as_text(str(text)) for text in mark.texts],
+        "textposition": _TEXT_POSITIONS[mark.side],
+        "textfont": {"color": theme.color(mark.color), "size": mark.size},
+    }

@@ -1,0 +1,209 @@
+"""A verdict in words, and why it is so, with the run's own numbers."""
+
+import math
+
+import numpy as np
+
+from downslope.analyses.races import RaceResult
+from downslope.engine import Outcome, Run, Trace
+from downslope.engine.recorder import window_edges
+from downslope.i18n import N_, _
+from downslope.numerals import short_number
+from downslope.surfaces import eigen, is_as_low, length
+
+OUTCOME_WORDS = {
+    Outcome.MINIMUM: N_("At a minimum"),
+    Outcome.SADDLE: N_("At a saddle"),
+    Outcome.MAXIMUM: N_("At a maximum"),
+    Outcome.FLAT: N_("Stalled on the flat"),
+    Outcome.MOVING: N_("Still moving"),
+    Outcome.OSCILLATING: N_("Oscillating"),
+    Outcome.ESCAPED: N_("Escaped downhill"),
+    Outcome.DIVERGED: N_("Diverged"),
+    Outcome.UNDEFINED: N_("Loss undefined"),
+}
+SAME_PLACE = 1e-6  # as a share of the goal's radius and the point's size
+
+
+def outcome_words(race: RaceResult, index: int) -> str:
+    run, trace = race.runs[index], race.traces[index]
+    if trace.outcome == Outcome.MINIMUM:
+        return _minimum_words(race, trace)
+    if trace.outcome == Outcome.SADDLE:
+        return _("Still at the saddle")
+    if trace.outcome == Outcome.MOVING and trace.steps < run.steps:
+        return _("Stopped early")
+    if trace.outcome == Outcome.MOVING and run.problem.loss_of_guessing:
+        return _("Ran all steps")
+    if trace.outcome == Outcome.MOVING and trace.verdict.is_at_rest:
+        return _("Stopped on a slope")  # held by bias, weight decay or a kink
+    return _(OUTCOME_WORDS[trace.outcome])
+
+
+def _lowest_known(race: RaceResult) -> float:
+    """The edge of the domain may be lower than any minimum."""
+    on_the_map = race.scene.landscape.samples[:1].tolist() if race.scene.domain else []
+    return min([race.minima[0].value, *on_the_map])
+
+
+def _minimum_words(race: RaceResult, trace: Trace) -> str:
+    reached, goal = trace.verdict.reached, race.scene.goal
+    if reached is None or not race.minima:
+        return _(OUTCOME_WORDS[Outcome.MINIMUM])
+    tolerance = SAME_PLACE * (goal.radius + math.hypot(*reached.at))
+    same = (each.value for each in race.minima if math.dist(each.at, reached.at) < tolerance)
+    value = next(same, reached.value)
+    if not is_as_low(race.minima[0].value, value):
+        return _("At a lower minimum")  # outside the domain
+    if not is_as_low(value, _lowest_known(race)):
+        return _("At a local minimum")
+    could_arrive = goal.kind == "minimum" or (goal.kind == "loss" and goal.loss >= value)
+    return _("Near the minimum") if could_arrive and trace.arrival is None else _("At the minimum")
+
+
+@np.errstate(all="ignore")
+def reason(race: RaceResult, index: int) -> str:
+    run, trace = race.runs[index], race.traces[index]
+    sentences = [
+        _how_it_ended(race, run, trace),
+        _instability(run, trace),
+        _passing(trace),
+        _early_stopping(run, trace),
+        _event(trace),
+        _average(trace),
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _how_it_ended(race: RaceResult, run: Run, trace: Trace) -> str:
+    since = min(window_edges(trace.steps)[2], max(trace.steps - 1, 0))
+    recent = trace.weights[trace.kept_steps >= since].T
+    numbers = {
+        "first": trace.losses[0],
+        "last": trace.losses[-1],
+        "earlier": trace.losses[since],
+        "highest": trace.losses.max(),
+        "low": trace.losses[since:].min(),
+        "high": trace.losses[since:].max(),
+        "moved": length(recent[:, -1] - recent[:, 0]),
+        "swing": length(np.diff(recent)).sum() / max(recent.shape[1] - 1, 1),
+        "guess": run.problem.loss_of_guessing or 0,
+    }
+    if run.problem.has_hessian:
+        numbers["slope"] = length(run.problem.grad(trace.weights[-1]))
+    if reached := trace.verdict.reached:
+        numbers["distance"] = math.dist(reached.at, trace.weights[-1])
+        numbers["value"] = reached.value if abs(reached.value) > 1e-20 else 0
+        numbers["lowest"] = _lowest_known(race) if race.minima else reached.value
+    written = {name: short_number(float(value)) for name, value in numbers.items()}
+    digits = _digits_to_tell_apart(numbers["earlier"], numbers["last"]) or 3
+    if trace.outcome == Outcome.MOVING:
+        written |= {name: short_number(numbers[name], digits) for name in ("earlier", "last")}
+    return _sentence(race, run, trace).format(
+        step=trace.steps, count=trace.steps - since, **written
+    )
+
+
+def _digits_to_tell_apart(a: float, b: float) -> int | None:
+    return next((digits for digits in range(3, 13) if f"{a:.{digits}g}" != f"{b:.{digits}g}"), None)
+
+
+def _sentence(race: RaceResult, run: Run, trace: Trace) -> str:
+    outcome = trace.outcome
+    if outcome == Outcome.UNDEFINED:
+        return _("Ended after step {step}: the next one leads to where there is no value.")
+    if trace.was_stopped:
+        return _(
+            "Ended after step {step}, at a loss of {last}: the next one passes 1e8 or overflows."
+        )
+    if outcome == Outcome.MINIMUM:
+        if _minimum_words(race, trace) in (_("At a local minimum"), _("At a lower minimum")):
+            return _(
+                "It ends {distance} from a minimum of {value}. The lowest found in the domain is "
+                "{lowest}."
+            )
+        return _("It ends {distance} from a minimum, where the loss is {value}.")
+    if outcome == Outcome.SADDLE:
+        return _(
+            "It ends {distance} from a saddle, where the slope vanishes but one way leads down."
+        )
+    if outcome == Outcome.MAXIMUM:
+        return _("It ends {distance} from a maximum, where the slope vanishes too.")
+    if outcome == Outcome.ESCAPED:
+        return _("It has left the domain at a loss of {last}, and the ground ahead keeps falling.")
+    if outcome == Outcome.DIVERGED:
+        return _("Its loss grew from {first} to as much as {highest}.")
+    if outcome == Outcome.OSCILLATING:
+        return _(
+            "Its last {count} steps swing by about {swing} each and do not die down, at losses "
+            "from {low} to {high}."
+        )
+    if outcome == Outcome.FLAT and run.problem.loss_of_guessing:
+        return _("Its loss of {last} is that of guessing, {guess}.")
+    if outcome == Outcome.FLAT:
+        return _("The slope here is only {slope}, and its last {count} steps moved it by {moved}.")
+    if trace.verdict.is_at_rest and run.problem.has_hessian:
+        return _("It has come to rest, though the slope here is {slope}.")
+    return _(
+        "Its last {count} steps moved it by {moved}, and took the loss from {earlier} to {last}."
+    )
+
+
+def _instability(run: Run, trace: Trace) -> str:
+    """Where theory gives a limit on the rate, and the run is at or past it."""
+    runner, perturbations = run.runner, run.runner.perturbations
+    limit = runner.optimizer.stability_limit()
+    is_unstable = trace.outcome in (Outcome.DIVERGED, Outcome.OSCILLATING)
+    if limit is None or not is_unstable or perturbations.clip or not run.target.domain:
+        return ""
+    first = 0 if trace.outcome == Outcome.DIVERGED else window_edges(trace.steps)[2]
+    steps = np.arange(first, min(trace.steps + 1, run.steps))
+    curvatures = eigen(run.problem.hess(trace.weights[steps].T))[0].max(axis=0)
+    shares = perturbations.schedule.shares(run.steps)[steps] if perturbations.schedule else 1
+    products = runner.hyperparameters["lr"] * shares * (curvatures + perturbations.weight_decay)
+    past = np.flatnonzero(products >= limit * (1 - 1e-12))
+    if not past.size:
+        return ""
+    product = float(products[past[0]])
+    digits = _digits_to_tell_apart(product, float(limit))
+    if digits is None:
+        words = _("At step {step}, rate × curvature is {product}, right at the limit of {limit}.")
+    else:
+        words = _("At step {step}, rate × curvature is {product}, past the limit of {limit}.")
+    shown = {
+        "product": short_number(product, digits or 3),
+        "limit": short_number(float(limit), digits or 3),
+    }
+    return words.format(step=steps[past[0]], **shown)
+
+
+def _passing(trace: Trace) -> str:
+    if trace.arrival is not None or trace.verdict.first_met is None:
+        return ""
+    return _("It met the goal at step {step}, but did not stay.").format(
+        step=trace.verdict.first_met
+    )
+
+
+def _early_stopping(run: Run, trace: Trace) -> str:
+    if not run.runner.training.patience or trace.was_stopped:
+        return ""
+    words = _("Stopped at step {step}, and kept the weights of step {kept}.")
+    return words.format(step=trace.steps, kept=trace.result_step)
+
+
+def _event(trace: Trace) -> str:
+    """Rejected proposals are routine, and so is running out of digits at a minimum."""
+    uses_gradients = trace.evaluations[-1, 1] > 0
+    if not (trace.events and uses_gradients) or trace.outcome == Outcome.MINIMUM:
+        return ""
+    sentence, step = max(trace.events.items(), key=lambda event: event[1])
+    return _("Step {step}: {event}").format(step=step, event=_(sentence))
+
+
+def _average(trace: Trace) -> str:
+    if trace.average_losses is None:
+        return ""
+    return _("Its average ends at a loss of {loss}.").format(
+        loss=short_number(trace.average_losses[-1])
+    )

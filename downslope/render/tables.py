@@ -1,0 +1,55 @@
+"""CSV, at full precision."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+
+from downslope.analyses.league import Round
+from downslope.analyses.races import RaceResult
+
+_LEAGUE_COLUMNS = "surface runner rank share_arrived mean_steps mean_final_loss settings on_edge"
+
+
+def path_columns(race: RaceResult) -> list[str]:
+    count = race.traces[0].points.shape[1]
+    coordinates = ["x", "y"] if count == 2 else [f"x{axis + 1}" for axis in range(count)]
+    return ["runner", "step", *coordinates, "loss"]
+
+
+def path_rows(race: RaceResult) -> Iterator[tuple[object, ...]]:
+    for runner, trace in zip(race.scene.runners, race.traces, strict=True):
+        rows = zip(trace.points.tolist(), trace.losses.tolist(), strict=True)
+        for step, (point, loss) in enumerate(rows):
+            yield runner.look.label, step, *point, loss
+
+
+def paths_csv(race: RaceResult) -> bytes:
+    return to_csv(path_columns(race), path_rows(race))
+
+
+def league_csv(rounds: Iterable[Round]) -> bytes:
+    rows = []
+    for round_ in rounds:
+        surface = round_.scene.surface.name or round_.scene.surface.formula
+        entries = zip(round_.scene.runners, round_.results, round_.ranks, strict=True)
+        for runner, result, rank in entries:
+            settings = " ".join(f"{name}={value!r}" for name, value in result.settings.items())
+            score = vars(result.score).values()
+            rows.append(
+                (surface, runner.look.label, rank, *score, settings, " ".join(result.on_edge))
+            )
+    return to_csv(_LEAGUE_COLUMNS.split(), rows)
+
+
+def to_csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    file = io.StringIO()
+    csv.writer(file).writerows([_as_text(cell) for cell in row] for row in (headings, *rows))
+    text = file.getvalue()
+    # Excel reads anything beyond ASCII rightly only after a byte-order mark.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def _as_text(cell: object) -> object:
+    """A spreadsheet would run a label such as `=1+1`. An apostrophe in front keeps it text."""
+    is_formula = isinstance(cell, str) and cell.startswith(tuple("=+-@＝＋－＠"))
+    return f"'{cell}" if is_formula else cell

@@ -1,0 +1,80 @@
+"""Colours, light and dark, and the outlines of dots."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from downslope.scene.palette import SHAPES, on_dark, polygon
+
+OUTLINES = SHAPES | {"star": polygon(10, 90, (1.3, 0.52)), "x": polygon(8, 45, (1.3, 0.25))}
+
+_SHARED_RAMPS = {
+    "coolwarm": "#3b4cc0 #7b9ff9 #c0d4f5 #dddddd #f2cbb7 #ee8468 #b40426",
+    "good-to-bad": "#fde725 #7ad151 #22a884 #2a788e #414487",
+    "unstable": "#7a1f2b #7a1f2b",
+    "held-out": "#c2568c #c2568c",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Theme:
+    name: str
+    colors: Mapping[str, str]
+    ramps: Mapping[str, str]
+
+    def color(self, wanted: str) -> str:
+        if wanted in self.colors:
+            return self.colors[wanted]
+        return on_dark(wanted) if self.name == "dark" else wanted
+
+    def ramp(self, name: str) -> list[str]:
+        return {**_SHARED_RAMPS, **self.ramps}[name].split()
+
+
+LIGHT = Theme(
+    "light",
+    colors={
+        "paper": "#ffffff",
+        "ink": "#1c2430",
+        "muted": "#5a6675",
+        "grid": "#e2e7ed",
+        "wall": "#f3f5f8",
+        "wall-grid": "#cfd6df",
+        "contour": "#3a506e",
+        "mesh": "#7c8ba3",
+        "dark-mesh": "#30343c",
+        "vector-0": "#8a4b12",
+        "vector-1": "#d11f1f",
+        "vector-2": "#6b2fb3",
+        "aside": "#1f62b8",
+    },
+    ramps={
+        "map": "#fffdf2 #eef3ea #d9e6e9 #c2d2e2 #a9b8d2",  # quiet, so that the paths stand out
+        "relief": "#fdf3cf #d3e4d2 #a5c6d3 #7f9cc4 #63709f",
+        "jet": "#000080 #0000c8 #0028ff #0090ff #20f0e0 #80ff80 #e0f020 #ff9800 #ff2000 #900000",
+    },
+)
+DARK = Theme(
+    "dark",
+    colors={
+        "paper": "#0f141b",
+        "ink": "#e8edf4",
+        "muted": "#9aa7b8",
+        "grid": "#28313e",
+        "wall": "#161d27",
+        "wall-grid": "#364252",
+        "contour": "#8c9bb0",
+        "mesh": "#1b2430",
+        "dark-mesh": "#30343c",
+        "vector-0": "#f0b070",
+        "vector-1": "#ff7b7b",
+        "vector-2": "#c9a2ff",
+        "aside": "#6aa7f5",
+    },
+    ramps={
+        "map": "#3a4a52 #2b3b49 #202d3e #182133 #121725",
+        "relief": "#2c3b4a #3a5568 #52708c #7487ad #9ba2c8",
+        "jet": "#3a4590 #3f4fb8 #2f62d8 #1788d8 #1fb0a8 #58b058 #a8b020 #d08418 #d84020 #a83030",
+    },
+)
+THEMES = (LIGHT, DARK)
+CONTOUR_OPACITY = 0.3

@@ -1,0 +1,80 @@
+"""What a race on a plane through many weights shows, beside its picture."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from downslope.analyses.layers import BOUNDARY_CELLS, Snapshots, data_box, snapshots_of
+from downslope.analyses.races import RaceResult
+from downslope.i18n import _
+from downslope.render.charts import Chart, line
+from downslope.render.marks import Axis, Figure, Flipbook, Mark, Path
+from downslope.render.picture import some_steps
+from downslope.render.scales import log_axis, loss_axis
+from downslope.surfaces import Network
+
+PLANE_SAMPLES = 60
+
+
+def snapshots_in(race: RaceResult) -> list[Snapshots]:
+    pairs = zip(race.runs, race.traces, strict=True)
+    return [
+        snapshots_of(run.problem, trace) for run, trace in pairs if isinstance(run.problem, Network)
+    ]
+
+
+@np.errstate(all="ignore")
+def plane_chart(race: RaceResult) -> Iterator[Chart]:
+    """Where the two lines part, the contours under a runner are not the ground that it is on."""
+    projection = race.projection
+    if projection.plane is None:
+        return
+    marks: list[Mark] = []
+    for index, (run, trace) in enumerate(zip(race.runs, race.traces, strict=True)):
+        if projection.holds(run):
+            rows = some_steps(len(trace.weights) - 1, PLANE_SAMPLES)
+            on_plane = projection.plane.value(projection.place(trace.weights[rows]).T)
+            marks += line(race.scene, index, trace.losses)
+            marks += line(race.scene, index, on_plane, trace.kept_steps[rows], is_dotted=True)
+    losses = np.concatenate([mark.y for mark in marks if isinstance(mark, Path)])
+    losses = losses[np.isfinite(losses)]
+    x_axis = Axis(_("steps (solid: true loss, dotted: the plane's)"), (0, race.scene.steps))
+    y_axis = loss_axis(losses)[1] if losses.min() >= 0 else Axis("", (losses.min(), losses.max()))
+    yield Chart("plane", _("Plane"), Figure(marks, x_axis, y_axis), is_over_steps=True)
+
+
+def layer_charts(race: RaceResult, snapshots: list[Snapshots]) -> Iterator[Chart]:
+    """Each runner's profile over the layers, at the step on show."""
+    charts = {
+        "spreads": (_("Activations"), _("layer (spread of its outputs)")),
+        "gradients": (_("Gradients"), _("layer (length of its gradient)")),
+    }
+    for name, (title, x_title) in charts.items() if snapshots else ():
+        profiles = [getattr(each, name) for each in snapshots]
+        layers = np.arange(1.0, profiles[0].shape[1] + 1)
+        marks = []
+        for index, (runner, profile) in enumerate(zip(race.scene.runners, profiles, strict=True)):
+            look = runner.look
+            path = Path(x=layers, y=profile, color=look.color, shape=look.shape, runner=index)
+            marks.append(Flipbook(mark=path, steps=snapshots[index].steps))
+        values = np.concatenate(profiles)
+        ticks = {layer: f"{layer:g}" for layer in layers.tolist()}
+        x_axis = Axis(x_title, (0.7, len(layers) + 0.3), ticks=ticks)
+        y_axis = log_axis("", values[(values > 1e-36) & (values < 1e36)])
+        yield Chart(name, title, Figure(marks, x_axis, y_axis))
+
+
+def decision_boundaries(race: RaceResult, snapshots: list[Snapshots]) -> dict[str, Any] | None:
+    network = race.scene.problem
+    if not isinstance(network, Network):
+        return None
+    low, high = np.transpose(data_box(network))
+    x, y = ((network.inputs - low) / (high - low)).T.astype(np.float32)
+    return {
+        "size": BOUNDARY_CELLS,
+        "x": x,
+        "y": y,
+        "classes": (network.targets > 0).astype(np.uint8),
+        "runners": [{"steps": each.steps, "frames": each.boundaries} for each in snapshots],
+    }

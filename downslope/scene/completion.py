@@ -1,0 +1,71 @@
+"""Fills in what a scene leaves out. This is where a surface is searched for a view and a goal."""
+
+import math
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from downslope.scene.migrations import migrated
+from downslope.scene.model import Draft, Goal, Scene, has_map
+from downslope.scene.surface import reading
+from downslope.surfaces import (
+    Blueprint,
+    Box,
+    Problem,
+    first_domain,
+    first_start,
+    goal_radius,
+    is_valley,
+)
+
+_first_domain = lru_cache(maxsize=64)(first_domain)
+
+
+def complete(fields: Any) -> Scene:
+    """Check the fields, and make a whole scene of them."""
+    if isinstance(fields, Scene):
+        return fields
+    draft = Draft.checked(migrated(fields))
+    blueprint = draft.surface.blueprint
+    if has_map(draft.problem):
+        with reading(draft.surface.text):
+            draft = _framed(draft, blueprint)
+    steps = draft.steps or (blueprint or Blueprint).steps
+    goal = draft.goal or _default_goal(draft, blueprint)
+    return Scene.checked(dict(draft) | {"steps": steps, "goal": goal})
+
+
+def default_domain(problem: Problem, blueprint: Blueprint | None) -> Box:
+    return blueprint.domain if blueprint and blueprint.domain else _first_domain(problem)
+
+
+def _framed(draft: Draft, blueprint: Blueprint | None) -> Draft:
+    problem = draft.problem
+    domain = draft.domain or default_domain(problem, blueprint)
+    start = draft.start or (blueprint and blueprint.start) or first_start(problem, domain)
+    if len(start) == 1 and not draft.surface.python:
+        start = (*start, 0.0)  # so that it can move to a surface of two variables
+    framed = draft.but(domain=domain, start=start)
+    return framed if draft.domain else framed.but(domain=framed.frame)
+
+
+def _default_goal(draft: Draft, blueprint: Blueprint | None) -> Goal:
+    if blueprint and blueprint.target_loss is not None:
+        return Goal(kind="loss", loss=blueprint.target_loss)
+    if draft.domain is None:
+        return Goal(kind="minimum")  # the lowest that a runner finds
+
+    landscape = draft.landscape
+    minima = landscape.lowest_minima
+    radius = blueprint.radius if blueprint else float(f"{landscape.diagonal / 100:.1g}")
+    if not minima:
+        return Goal(kind="leave", radius=radius)
+    lowest = minima[0].value
+    margin = (float(np.quantile(landscape.samples, 0.75)) - lowest) / 1000 or 1e-6
+    loss = round(lowest + margin, -math.floor(math.log10(abs(margin))))
+    if is_valley(minima):
+        return Goal(kind="loss", radius=radius, loss=loss)
+    if not blueprint:
+        radius = goal_radius(draft.problem, minima, np.array(draft.origin), most=radius)
+    return Goal(kind="minimum", radius=radius, loss=loss)

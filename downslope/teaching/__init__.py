@@ -1,0 +1,1 @@
+"""Lessons, challenges, and the races in which a method shines or fails."""

@@ -1,0 +1,71 @@
+"""Asks the workers for a part of a page, and says so if it cannot be had."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from downslope.errors import SceneError
+from downslope.i18n import _
+from downslope.render.player.markup import edit
+from downslope.render.player.wire import Parcel
+from downslope.scene import Scene
+from downslope.ui import component, forms
+from downslope.ui.inbox import Visit
+from downslope.ui.waiting import QUEUE, waiting
+from downslope.ui.work.jobs import as_computed
+from downslope.ui.work.requests import Busy, OverBudget, Request, WorkerLost, ask
+
+Result = TypeVar("Result")
+
+
+def fetch(
+    visit: Visit, text: str, job: Callable[..., Result], *arguments: Hashable, **options: Any
+) -> Result | None:
+    """`text` says what is being done. None if it could not be."""
+    status = st.empty()
+    try:
+        with waiting(status, text):
+            return ask(job, *arguments, **options)
+    except SceneError as error:
+        with status:
+            show_failure(visit, error, key=f"failure-{job.__name__}")
+        return None
+
+
+def show_failure(visit: Visit, error: SceneError, key: str) -> None:
+    again = isinstance(error, Busy | WorkerLost) and forms.button(_("Try again"), edit("retry"))
+    forms.show(visit, key, forms.alert(str(error), " ", again or None))
+
+
+def show_cards(visit: Visit, cards: Parcel | None) -> None:
+    if cards:
+        with st.container(key="cards"):
+            component.mount("cards", "figures", cards.to_bytes(visit.has, page=visit.page))
+
+
+def coarse_to_fine(visit: Visit, job: Callable[[Scene, int], Parcel], sizes: Sequence[int]) -> None:
+    """Paint the finest result so far, wait for the next, and run the page again to paint that."""
+    scene = as_computed(visit.document.scene)
+    status = st.container(key="status", height=52, border=False).empty()
+    ready = [size for size in sizes if QUEUE.has_result(Request(job, (scene, size)))]
+    if ready:
+        with waiting(status, ""):
+            show_cards(visit, ask(job, scene, ready[-1]))
+    if not (finer := [size for size in sizes if size > max(ready, default=0)]):
+        return
+    try:
+        with waiting(status, _("Working at a resolution of {size}…").format(size=finer[0])):
+            ask(job, scene, finer[0])
+    except SceneError as error:
+        with status:
+            if ready and isinstance(error, OverBudget):
+                words = _(
+                    "This has a resolution of {size}: a finer one would take longer than the "
+                    "server allows."
+                )
+                st.html(forms.caption(words.format(size=ready[-1])))
+            else:
+                show_failure(visit, error, key="failure-map")
+        return
+    st.rerun()

@@ -1,0 +1,104 @@
+"""The figures of the Compare page and of the lessons, as jobs for the workers."""
+
+from markupsafe import Markup
+
+from downslope.analyses import sensitivity
+from downslope.analyses.basins import map_basins
+from downslope.analyses.gradient_noise import gradient_errors
+from downslope.analyses.workers import WORKERS, Scaling, scale_workers
+from downslope.api import race
+from downslope.errors import SceneError
+from downslope.i18n import N_, _
+from downslope.progress import in_parts
+from downslope.render import comparisons
+from downslope.render.basin_maps import Share, basin_map
+from downslope.render.player.board import swatch
+from downslope.render.player.cards import Card, cards_show
+from downslope.render.player.markup import joined, tag
+from downslope.render.player.wire import Parcel
+from downslope.render.reasons import OUTCOME_WORDS
+from downslope.scene import Scene
+from downslope.surfaces import LOSS_TITLES
+
+LESSON_FIGURES = {
+    "random-hessians": comparisons.random_hessians_figure,
+    "powers": comparisons.powers_figure,
+}
+
+
+def rates(scene: Scene, count: int) -> Parcel:
+    figure = comparisons.sensitivity_figure(scene, sensitivity.rate_sensitivity(scene, count))
+    shapes = [runner.look.shape for runner in scene.runners]
+    return cards_show([Card(figure, _("Sensitivity"), shapes=shapes)])
+
+
+def heat_map(scene: Scene, size: int) -> Parcel:
+    scores = sensitivity.heat_map(scene, size)
+    cells = {f"runner.{name}": values for name, values in reversed(scores.sweep.values.items())}
+    runner = scene.runners[scores.runners[0]].look.shape
+    figure = comparisons.heat_map_figure(scene, scores)
+    return cards_show([Card(figure, _("Heat map"), cells=cells, runner=runner)])
+
+
+def basins(scene: Scene, size: int) -> Parcel:
+    found = map_basins(scene, size)
+    cells = {"start.0": found.starts[0, :, 0], "start.1": found.starts[:, 0, 1]}
+    cards = []
+    for index, runner in enumerate(scene.runners):
+        figure, shares = basin_map(scene, found, index)
+        heading = joined([swatch(runner), runner.title])
+        cards.append(Card(figure, runner.title, heading, joined(map(_key, shares)), cells))
+    return cards_show(cards)
+
+
+def _key(share: Share) -> Markup:
+    fill = share.color
+    if share.stripes is not None:
+        fill = f"repeating-linear-gradient({-share.stripes}deg,#0006 0 1px,#0000 1px 4px),{fill}"
+    return tag("span", tag("i", style=f"background:{fill}"), share.label)
+
+
+def surrogates(scene: Scene) -> Parcel:
+    cards = []
+    for name in in_parts(["zero-one", "logistic", "hinge"]):
+        varied = scene.but(surface=scene.surface.but(loss=name)).with_view(mode="contours")
+        title = _(LOSS_TITLES[name])
+        cards.append(Card(race(varied).picture().at(scene.steps), title, joined(title)))
+    return cards_show(cards)
+
+
+def batch_size(scene: Scene) -> Parcel:
+    sizes, errors = gradient_errors(scene)
+    if not errors.any():
+        raise SceneError(
+            N_(
+                "At the start, every example has the same gradient, so no batch has an error. The "
+                "0-1 loss has no slope at all."
+            )
+        )
+    return cards_show([Card(comparisons.gradient_error_figure(sizes, errors), _("Batch size"))])
+
+
+def workers(scene: Scene) -> Parcel:
+    scalings = scale_workers(scene)
+    notes = [tag("span", note) for scaling in scalings for note in _gaps(scene, scaling)]
+    figure = comparisons.workers_figure(scene, scalings)
+    return cards_show([Card(figure, _("Workers"), legend=joined(notes))])
+
+
+def _gaps(scene: Scene, scaling: Scaling) -> list[str]:
+    """How the runs end that never arrive."""
+    counts: dict[str, list[str]] = {}
+    for count, time, outcome in zip(WORKERS, scaling.times, scaling.outcomes, strict=True):
+        if not time >= 0:
+            counts.setdefault(_(OUTCOME_WORDS[outcome]), []).append(str(count))
+    name = _(scene.runners[scaling.runners[0]].optimizer.title)
+    words = _("{name} with {counts} workers: {outcome}.")
+    return [
+        words.format(name=name, counts=", ".join(each), outcome=outcome)
+        for outcome, each in counts.items()
+    ]
+
+
+def lesson_figure(name: str, description: str) -> Parcel:
+    return cards_show([Card(LESSON_FIGURES[name](), description)])

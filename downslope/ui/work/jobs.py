@@ -1,0 +1,128 @@
+"""What the pages ask of the workers. Each takes a scene, and gives what is ready to be shown."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup
+
+from downslope.analyses import league
+from downslope.analyses.swarms import release_swarms
+from downslope.analyses.tuning import Tuning, tune_in_stages
+from downslope.api import Race, race
+from downslope.engine import FAILURES
+from downslope.engine.anatomy import Curvature, anatomy_of
+from downslope.errors import SceneError
+from downslope.i18n import N_, _
+from downslope.optimizers import OPTIMIZERS, in_numbers
+from downslope.render.picture import swarm_marks
+from downslope.render.player.board import board_html
+from downslope.render.player.frames import frames_show
+from downslope.render.player.markup import edit, tag
+from downslope.render.player.show import race_show, without_result
+from downslope.render.player.wire import Parcel
+from downslope.render.scoreboard import goal_sentence, scoreboard, swarm_scoreboard
+from downslope.scene import Camera, Scene
+from downslope.teaching.challenges import verdict
+from downslope.teaching.demos import demo_scene, summary
+from downslope.ui.work.requests import OverBudget
+
+QUICK_STEPS = 30_000  # of all runners together
+
+
+@dataclass(frozen=True)
+class Staged:
+    show: Parcel
+    goal: str
+    verdict: tuple[bool, str] | None = None  # of a challenge
+    plain_board: Markup | None = None  # where `show` is plain Plotly frames
+
+
+@dataclass(frozen=True)
+class StepInNumbers:
+    t: int
+    latex: str
+    events: list[str]
+    curvature: Curvature | None
+    evaluations: list[int]
+
+
+def is_long(scene: Scene) -> bool:
+    return scene.domain is None or scene.steps * len(scene.runners) > QUICK_STEPS
+
+
+def as_computed(scene: Scene) -> Scene:
+    """Without what the browser alone deals with, so that looking around asks for nothing new."""
+    looking = {"camera": Camera(), "speed": 1.0, "chart": "loss", "paused_at": None}
+    return scene.model_copy(update={"view": scene.view.model_copy(update=looking)})
+
+
+def staged(scene: Scene, inspected: int | None, playhead: int, is_concealed: bool) -> Staged:
+    """`inspected` is the runner whose steps near `playhead` are laid open."""
+    result = race(scene)
+    goal, judged = goal_sentence(result), verdict(result) if scene.challenge else None
+    if is_concealed:
+        return Staged(Parcel.of(without_result(result.show(), scene)), goal)
+    if scene.view.animation == "plotly":
+        frames = frames_show(scene, result.picture(inspected, playhead))
+        return Staged(Parcel.of(frames), goal, judged, _board(result))
+    show = result.show(inspected, playhead) | {"board": _board(result)}
+    return Staged(Parcel.of(show), goal, judged)
+
+
+def _board(result: Race) -> Markup:
+    """With a way out for each runner that blows up. In a challenge, finding that is the task."""
+    scene = result.scene
+    offers = {}
+    for place, (runner, trace) in enumerate(zip(scene.runners, result.traces, strict=True)):
+        if trace.outcome in FAILURES and runner.has_rate and not scene.challenge:
+            does = edit("working-rate", runner=runner.look.shape)
+            words = _("Use a rate that works")
+            offers[place] = tag("button", words, type="button", data_edit=does, class_="ds-offer")
+    return board_html(scene.runners, scoreboard(result), offers)
+
+
+def swarm(scene: Scene) -> Parcel:
+    result = race(scene)
+    swarms = release_swarms(result)
+    show = race_show(result, list(swarm_marks(result, swarms)))
+    return Parcel.of(show | {"board": board_html(scene.runners, swarm_scoreboard(result, swarms))})
+
+
+def step_in_numbers(scene: Scene, runner: int, playhead: int) -> StepInNumbers:
+    """The step that leaves the playhead's point or, at the end, the last one."""
+    result = race(scene)
+    if not (steps := anatomy_of(result.runs[runner])):
+        raise SceneError(N_("This runner ended before its first step."))
+    anatomy = steps[min(playhead, len(steps) - 1)]
+    return StepInNumbers(
+        t=anatomy.t,
+        latex=in_numbers(anatomy.optimizer, anatomy.values),
+        events=anatomy.events,
+        curvature=Curvature.at(scene.problem, anatomy.before),
+        evaluations=result.traces[runner].evaluations[anatomy.t].tolist(),
+    )
+
+
+def tuning(scene: Scene) -> Tuning:
+    """If time runs out in the fine search, nobody has had one."""
+    stages = tune_in_stages(scene)
+    coarse = next(stages)
+    with suppress(OverBudget):
+        return next(stages)
+    return coarse
+
+
+def league_round(venue: tuple[tuple[str, Any], ...]) -> league.Round:
+    return league.play_round(dict(venue))
+
+
+def demos(optimizer: str) -> list[tuple[Scene, str] | None]:
+    """Where it shines and where it fails, each with its result."""
+    kind = OPTIMIZERS[optimizer]
+    scenes = [demo and demo_scene(kind, demo) for demo in (kind.shines, kind.fails)]
+    return [(scene, summary(race(scene))) if scene else None for scene in scenes]
+
+
+def export(scene: Scene, ending: str, figure: str) -> bytes:
+    return race(scene).file(ending, figure)

@@ -1,0 +1,63 @@
+"""What is asked of a worker, and how the code that needs it asks."""
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from downslope.errors import SceneError
+from downslope.i18n import language
+
+Result = TypeVar("Result")
+SECONDS_ALLOWED = 30
+
+
+class OverBudget(SceneError):
+    """The work itself takes too long. Time spent waiting does not count."""
+
+
+class WorkerLost(SceneError):
+    pass
+
+
+class Busy(SceneError):
+    pass
+
+
+@dataclass(frozen=True)
+class Request:
+    """Equal requests share one computation. The function must be importable by its name."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Hashable, ...]
+    language: str = field(default_factory=language)
+    is_long: bool = field(default=True, compare=False)  # then it yields to quick work
+    seconds: float = field(default=SECONDS_ALLOWED, compare=False)
+
+
+def _right_here(request: Request) -> Any:
+    return request.function(*request.arguments)
+
+
+_fulfil: ContextVar[Callable[[Request], Any]] = ContextVar("fulfil", default=_right_here)
+
+
+@contextmanager
+def fulfilled_by(fulfil: Callable[[Request], Any]) -> Iterator[None]:
+    token = _fulfil.set(fulfil)
+    try:
+        yield
+    finally:
+        _fulfil.reset(token)
+
+
+def ask(
+    function: Callable[..., Result],
+    *arguments: Hashable,
+    is_long: bool = True,
+    seconds: float = SECONDS_ALLOWED,
+) -> Result:
+    """`function(*arguments)`. In the app a worker does it, and this waits."""
+    result: Result = _fulfil.get()(Request(function, arguments, is_long=is_long, seconds=seconds))
+    return result

@@ -1,0 +1,117 @@
+"""Learning-rate schedules. Each gives the share of the rate left after `k` steps."""
+
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
+import numpy as np
+
+from .base import N_, Array, Dial
+
+Floor = Annotated[float, Dial(N_("Floor, as a share of the rate"))]
+Length = Annotated[
+    int, Dial(N_("Steps to the floor, or 0 for all"), "", (0, 20_000), (1, 20_000), "count")
+]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """With no decay of its own, the rate is constant after the warm-up."""
+
+    name: ClassVar[str] = "constant"
+    title: ClassVar[str] = N_("Constant, after a warm-up")
+    short_title: ClassVar[str] = N_("warm-up")  # in a runner's name
+
+    warmup: Annotated[int, Dial(N_("Steps of warm-up"), "", (0, 20_000), (0, 100), "count")] = 0
+
+    def shares(self, steps: int) -> Array:
+        """For steps 1 to `steps`.
+
+        The warm-up rises in a straight line, and the decay starts after it.
+        """
+        t = np.arange(1, steps + 1)
+        decayed = self.decay(np.maximum(t - 1 - self.warmup, 0), max(steps - self.warmup, 1))
+        return np.where(t <= self.warmup, t / max(self.warmup, 1), decayed)
+
+    def decay(self, k: Array, steps_left: int) -> Array:
+        return np.ones(k.shape)
+
+
+@dataclass(frozen=True)
+class Stepped(Schedule):
+    """PyTorch's StepLR."""
+
+    name = "step"
+    title = N_("Step decay")
+    short_title = N_("step decay")
+
+    every: Annotated[int, Dial(N_("Steps between drops"), "", (1, 20_000), (1, 2000), "count")] = (
+        100
+    )
+    factor: Annotated[float, Dial(N_("Factor of each drop"))] = 0.5
+
+    def decay(self, k: Array, steps_left: int) -> Array:
+        return np.asarray(self.factor ** (k // self.every))
+
+
+@dataclass(frozen=True)
+class Exponential(Schedule):
+    """PyTorch's ExponentialLR."""
+
+    name = "exponential"
+    title = N_("Exponential")
+    short_title = N_("exponential decay")
+
+    factor: Annotated[float, Dial(N_("Factor for each step"), usual=(0.9, 1))] = 0.99
+
+    def decay(self, k: Array, steps_left: int) -> Array:
+        return np.asarray(self.factor**k)
+
+
+@dataclass(frozen=True)
+class InverseTime(Schedule):
+    name = "inverse-time"
+    title = N_("Inverse time")
+    short_title = N_("1/t decay")
+
+    half_life: Annotated[
+        float, Dial(N_("Steps until the rate has halved"), "", (1e-3, 1e9), (1, 10_000), "log")
+    ] = 50
+
+    def decay(self, k: Array, steps_left: int) -> Array:
+        return 1 / (1 + k / self.half_life)
+
+
+@dataclass(frozen=True)
+class Linear(Schedule):
+    """Equation 8.14 of Goodfellow, Bengio and Courville."""
+
+    name = "linear"
+    title = N_("Linear, to a floor")
+    short_title = N_("linear decay")
+
+    steps: Length = 0
+    floor: Floor = 0.01
+
+    def decay(self, k: Array, steps_left: int) -> Array:
+        return np.asarray(1 - (1 - self.floor) * np.minimum(k / (self.steps or steps_left), 1))
+
+
+@dataclass(frozen=True)
+class Cosine(Schedule):
+    """PyTorch's CosineAnnealingLR, except that it stays at the floor."""
+
+    name = "cosine"
+    title = N_("Cosine")
+    short_title = N_("cosine decay")
+
+    steps: Length = 0
+    floor: Floor = 0.0
+
+    def decay(self, k: Array, steps_left: int) -> Array:
+        done = np.minimum(k / (self.steps or steps_left), 1)
+        return np.asarray(self.floor + (1 - self.floor) * (1 + np.cos(np.pi * done)) / 2)
+
+
+SCHEDULES: dict[str, type[Schedule]] = {
+    kind.name: kind for kind in (Stepped, Exponential, InverseTime, Linear, Cosine, Schedule)
+}

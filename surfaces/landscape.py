@@ -1,0 +1,59 @@
+"""A problem of one or two weights on a domain, with what a search finds there."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .base import Array, Box
+from .critical import CriticalPoint, Kind
+from .geometry import diagonal, grid
+from .problem import Problem
+from .search import critical_points
+
+VALLEY_POINTS = 10  # this many equal minima, none of them isolated, are a valley
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    problem: Problem
+    domain: Box
+
+    @property
+    def diagonal(self) -> float:
+        return diagonal(self.domain, self.problem.dimension)
+
+    @cached_property
+    def critical_points(self) -> list[CriticalPoint]:
+        return critical_points(self.problem, self.domain) if self.problem.has_hessian else []
+
+    @cached_property
+    def lowest_minima(self) -> list[CriticalPoint]:
+        return lowest_minima(self.critical_points)
+
+    @cached_property
+    def samples(self) -> Array:
+        """The finite losses on a coarse grid and at the critical points, sorted."""
+        points = grid(self.domain, self.problem.dimension, self.problem.resolution // 3)
+        with np.errstate(all="ignore"):
+            values = self.problem.value(points)
+        values = np.append(values, [point.value for point in self.critical_points])
+        return np.sort(values[np.isfinite(values)])
+
+
+def is_as_low(loss: float | Array, lowest: float) -> Array:
+    """Allowing for rounding, which near zero is that of the terms that cancel."""
+    return np.asarray(loss <= lowest + 1e-9 * abs(lowest) + 1e-11)
+
+
+def lowest_minima(points: Iterable[CriticalPoint]) -> list[CriticalPoint]:
+    """The lowest minimum, and any that tie with it."""
+    minima = [point for point in points if point.kind == Kind.MINIMUM]
+    minima.sort(key=lambda point: point.value)
+    return [point for point in minima if is_as_low(point.value, minima[0].value)]
+
+
+def is_valley(minima: Iterable[CriticalPoint]) -> bool:
+    """Whether they stand for a whole line or region, and not for a few pits."""
+    return sum(not point.is_isolated for point in minima) >= VALLEY_POINTS

@@ -1,0 +1,72 @@
+"""What gets minimised."""
+
+from collections.abc import Mapping, Sequence
+
+from numpy.random import Generator
+
+from .base import Array
+from .datasets import Dataset
+
+
+class Problem:
+    """A loss of `dimension` weights. Points have the coordinate axis first.
+
+    Every problem has `value` and `grad`. The rest it may offer, and other code asks for that,
+    never for what kind of problem it is.
+    """
+
+    dimension: int
+    latex = ""
+    names: tuple[str, ...] = ()  # of the weights, where each means something by itself
+    has_hessian = False
+    has_layers = False  # then it draws its own first weights, and can normalise batches
+    is_convex = False
+    takes_batches = True  # whether many points at once cost much less than one after another
+    resolution = 200  # the side of a grid of points that it can afford
+    data: Dataset | None = None  # the examples that the loss is a mean over
+    held_out: "Problem | None" = None  # the same loss on examples that it is not trained on
+    loss_of_guessing: float | None = None  # where that, and no minimum, is the yardstick
+
+    def value(self, p: Array, /) -> Array:
+        raise NotImplementedError
+
+    def grad(self, p: Array, /) -> Array:
+        raise NotImplementedError
+
+    def hess(self, p: Array, /) -> Array:
+        """Offered if `has_hessian`."""
+        raise NotImplementedError
+
+    def on(self, examples: Array) -> "Problem":
+        """The loss of a minibatch. Offered if there is `data`."""
+        raise NotImplementedError
+
+    def accuracy(self, p: Array) -> Array | None:
+        return None
+
+    def first_weights(self, initialiser: str, nonzero: int, rng: Generator) -> Array:
+        """Offered if `has_layers`."""
+        raise NotImplementedError
+
+    def with_batch_norm(self) -> "Problem":
+        """Offered if `has_layers`."""
+        raise NotImplementedError
+
+    def first_buffers(self) -> Array | None:
+        """What it keeps beside the weights, such as batch normalisation's running statistics."""
+        return None
+
+    def next_buffers(self, buffers: Array, p: Array) -> Array:
+        return buffers
+
+    def measure(self, points: Array, buffers: Sequence[Array]) -> Mapping[str, Array]:
+        """What is recorded at each point: the loss, and any other metrics."""
+        return {"loss": self.value(points)}
+
+    def is_finite_within(self, limit: float, /) -> bool:
+        """True only if no point with coordinates up to `limit` can give NaN or overflow."""
+        return False
+
+    @property
+    def examples(self) -> int:
+        return len(self.data) if self.data else 0

@@ -1,0 +1,120 @@
+"""The queue, with real worker processes."""
+
+import os
+import time
+from contextlib import ExitStack
+
+import pytest
+
+from downslope import SceneError
+from downslope.progress import report
+from downslope.scene import preset
+from downslope.ui.work import jobs, queue
+from downslope.ui.work.requests import Busy, OverBudget, Request, WorkerLost
+
+
+def work_until(path):
+    """Gives its process's number, once there is a file."""
+    while not os.path.exists(path):  # noqa: PTH110
+        report(0.5)
+        time.sleep(0.01)
+    return os.getpid(), time.monotonic()
+
+
+def spin():
+    while True:
+        report(0)
+
+
+@pytest.fixture
+def line(monkeypatch):
+    monkeypatch.setattr(queue, "PATIENCE", 1e9)
+    made = queue.Queue(cores=1)
+    yield made
+    made.close()
+
+
+def result_of(line, request):
+    with line.job_for(request) as job:
+        assert job.is_done.wait(60)
+        return job.result()
+
+
+def test_equal_requests_share_one_computation_and_others_wait_in_order(line, tmp_path):
+    go = str(tmp_path / "go")
+    with ExitStack() as stack:
+        same = [stack.enter_context(line.job_for(Request(work_until, (go,)))) for _ in range(30)]
+        later = [
+            stack.enter_context(line.job_for(Request(pow, (2, n), seconds=0.05))) for n in (3, 4)
+        ]
+        assert len(set(same)) == 1
+        assert [line.place_of(job) for job in (same[0], *later)] == [0, 1, 2]
+        assert result_of(line, Request(pow, (3, 2), is_long=False)) == 9  # quick work goes past
+        (tmp_path / "go").touch()
+        assert all(job.is_done.wait(60) for job in later)
+        assert [job.result() for job in later] == [8, 16]  # their waiting was not counted
+    assert result_of(line, Request(work_until, (go,))) == same[0].result()
+
+
+def test_work_past_its_budget_is_refused(line):
+    with pytest.raises(OverBudget, match=r"0\.3 seconds"):
+        result_of(line, Request(spin, (), seconds=0.3))
+
+
+def test_work_that_nobody_waits_for_is_dropped(line, monkeypatch, tmp_path):
+    monkeypatch.setattr(queue, "GRACE", 0)
+    with line.job_for(Request(work_until, (str(tmp_path / "never"),))) as running:
+        with line.job_for(Request(os.mkdir, (str(tmp_path / "made"),))):
+            pass
+    assert result_of(line, Request(pow, (2, 2))) == 4
+    assert not running.is_done.is_set() and not list(tmp_path.iterdir())
+
+
+def test_a_killed_worker_costs_one_job(line, tmp_path):
+    request = Request(work_until, (str(tmp_path / "go"),))
+    with line.job_for(request) as job, line.job_for(Request(pow, (2, 5))) as next_job:
+        line.lanes[True].workers[0].process.kill()
+        assert job.is_done.wait(60) and next_job.is_done.wait(60)
+        assert isinstance(job.outcome, WorkerLost) and next_job.result() == 32
+    (tmp_path / "go").touch()
+    assert result_of(line, request)
+
+
+def test_a_full_queue_says_so(line, monkeypatch, tmp_path):
+    monkeypatch.setattr(queue, "MOST_WAITING", 2)
+    with ExitStack() as stack, pytest.raises(Busy):
+        for name in "abcd":
+            stack.enter_context(line.job_for(Request(work_until, (str(tmp_path / name),))))
+    assert name == "d"
+
+
+def test_files_and_messages_come_back_from_a_worker(line):
+    assert result_of(line, Request(jobs.export, (preset("cliff"), "csv", "race"))).startswith(
+        b"runner,step"
+    )
+    with pytest.raises(SceneError, match=r"^surface: This applies only to a surface"):
+        result_of(line, Request(jobs.export, (preset("network-order"), "png", "basins")))
+
+
+@pytest.mark.parametrize(
+    "view", [{"mode": "3d", "cost": "time"}, {"animation": "plotly", "mode": "3d"}]
+)
+def test_the_largest_scene_sends_under_ten_megabytes(view):
+    runner = {
+        "optimizer": "easgd",
+        "workers": 16,
+        "noise": 1,
+        "average": "uniform",
+        "schedule": "cosine",
+    }
+    runners = [runner | {"lr": 0.001 * n} for n in range(1, 13)]
+    scene = preset("bowl").but(runners=runners, steps=20_000, view=view)
+    assert len(jobs.staged(scene, None, 0, False).show.to_bytes()) < 10e6
+
+
+def test_a_changed_rate_sends_only_what_changed():
+    before, after = (
+        jobs.staged(preset("radford-beale").with_runner(0, lr=lr), None, 0, False).show
+        for lr in (0.001, 0.0012)
+    )
+    assert len(after.to_bytes(known=before.parts)) < 16_000 < len(after.to_bytes()) / 10
