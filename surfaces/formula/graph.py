@@ -12,6 +12,9 @@ import numpy as np
 
 Node = int
 
+_MAX_POWER_BY_PRODUCTS = 16
+_NEAR_OVERFLOW = 1e300
+
 
 def _zero_at_zero(function: Callable[..., Any]) -> Callable[..., Any]:
     """For slopes that are infinite at the tip of a kink, where 0 is a sensible subgradient."""
@@ -82,7 +85,7 @@ class Graph:
         if None not in constants:
             with np.errstate(all="ignore"):
                 return self.number(OPERATIONS[operation](*map(np.float64, constants)))
-        if operation == "pow" and constants[1] in range(1, 17):
+        if operation == "pow" and constants[1] in range(1, _MAX_POWER_BY_PRODUCTS + 1):
             return self._whole_power(inputs[0], int(constants[1] or 0))
         return self._store(Entry(operation, inputs))
 
@@ -125,13 +128,14 @@ class Graph:
                 sizes[node] = parts[0] / abs(divisor)
             else:
                 sizes[node] = parts[0] * parts[1] if operation == "mul" else np.inf
-            if not sizes[node] < 1e300:
+            if not sizes[node] < _NEAR_OVERFLOW:
                 return np.inf
         return sizes[output]
 
     def with_values(self, output: Node, values: Mapping[str, float]) -> tuple["Graph", Node]:
         """A copy in which some symbols are numbers, and all that is constant is worked out."""
-        copy, copies = Graph(), dict[Node, Node]()
+        copy = Graph()
+        copies: dict[Node, Node] = {}
         for node in self.needed_for([output]):
             operation, inputs, label = self.entries[node]
             if label is None:

@@ -16,6 +16,7 @@ from .words import ambiguous
 _FENCED = {"⟦": "abs", "⌊": "floor", "⌈": "ceil"}
 _FACTOR_STARTS = ("name", "function", "frac", "root", "√", "∛", "∑", "∏", *BRACKETS)
 _MAX_SERIES_TERMS = 4
+_MAX_INDEX = 99
 
 
 class Parser(Cursor):
@@ -152,7 +153,7 @@ class Parser(Cursor):
 
     def _whole_number(self, term: Term, at: Token) -> int:
         value = self.terms.graph.constant(term.node)
-        if value is None or value not in range(100):
+        if value is None or value not in range(_MAX_INDEX + 1):
             raise FormulaError(N_("An index must be a small whole number, 0 or more."), at.start)
         return int(value)
 
@@ -278,7 +279,7 @@ class Parser(Cursor):
         return False
 
     def _require_coefficient(self, first: Token, slash: Token, below: Token, above: Term) -> None:
-        """After a division, only `1/2x` may go on without an operator: a numeric fraction in front."""
+        """After a division, only a numeric fraction may go on without an operator: `1/2x`."""
         is_numeric = below.kind == "number" and below == self.last and self._is_constant(above)
         if not is_numeric or self.next.text == "π":
             top, near = self.typed[first.start : slash.start].strip(), self.since(below)

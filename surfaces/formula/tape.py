@@ -34,17 +34,15 @@ class Tape:
             inputs = graph.entries[node].inputs
             if not inputs:
                 continue
-            free += [
-                slot_of[each]
-                for each in set(inputs)
-                if last_use[each] == node and each not in outputs
-            ]
+            dead = [each for each in set(inputs) if last_use[each] == node]
+            free += [slot_of[each] for each in dead if each not in outputs]
             if not free:
                 free.append(len(self._slots))
                 self._slots.append(None)
             slot_of[node] = free.pop()
-            first, second, third = [*(slot_of[each] for each in inputs), None, None][:3]
-            assert first is not None
+            first = slot_of[inputs[0]]
+            second = slot_of[inputs[1]] if len(inputs) > 1 else None
+            third = slot_of[inputs[2]] if len(inputs) > 2 else None
             self._instructions.append((graph.function(node), first, second, third, slot_of[node]))
         self._rows = (len(outputs),)
         self._outputs = list(enumerate(slot_of[node] for node in outputs))

@@ -13,8 +13,8 @@ from typing import NamedTuple
 from .graph import Graph, Node
 
 GREEK = dict(zip(
-    ["alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "kappa", "lambda", "mu", "nu", "xi",
-     "rho", "sigma", "tau", "phi", "chi", "psi", "omega"],
+    ["alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "kappa", "lambda",
+     "mu", "nu", "xi", "rho", "sigma", "tau", "phi", "chi", "psi", "omega"],
     "αβγδεζηθκλμνξρστφχψω", strict=True,
 ))  # fmt: skip
 _GREEK_LATEX = {letter: f"\\{name} " for name, letter in GREEK.items()}

@@ -28,9 +28,12 @@ _PLAIN_OF = {
     character: plain for plain, characters in _LOOKALIKES.items() for character in characters
 }
 _COMMANDS = {
-    "cdot": "*", "times": "*", "ast": "*", "div": "/", "{": "(", "}": ")", "lbrace": "(", "rbrace": ")",
-    "lbrack": "[", "rbrack": "]", "langle": "(", "rangle": ")", "vert": "|", "mid": "|", "lvert": "⟦", "rvert": "⟧",
-    "lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "sum": "∑", "prod": "∏", "coloneqq": "=",
+    "cdot": "*", "times": "*", "ast": "*", "div": "/", "{": "(", "}": ")",
+    "lbrace": "(", "rbrace": ")",
+    "lbrack": "[", "rbrack": "]", "langle": "(", "rangle": ")",
+    "vert": "|", "mid": "|", "lvert": "⟦", "rvert": "⟧",
+    "lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉",
+    "sum": "∑", "prod": "∏", "coloneqq": "=",
     "frac": "frac", "dfrac": "frac", "tfrac": "frac", "sqrt": "root",
 }  # fmt: skip
 _SIGNS = {"**": "^", ".^": "^", ".*": "*", "./": "/", ":=": "="}
@@ -44,8 +47,10 @@ _TOKEN = re.compile(
         | \\(?:left|right)(?![a-z|]) | \\(?:[Bb]igg?[lrm]?|q?quad|limits|nonumber)(?![a-z])
         | (?:np|numpy|[Mm]ath|torch|jnp|jax|tf|sp|sympy|scipy|special|nn|functional|F)\.(?=[A-Za-z])
         | [ \t$`&~] )
-    | (?P<style> \\(?:displaystyle|textstyle|operatorname|text|boldsymbol|bm|vec|math(?:rm|it|bf|cal))(?![a-z]) )
-    | (?P<header> (?:def[ ]+\w+|function[ ]+\w+[ ]*=[ ]*\w+|@)[ ]*\((?P<listed>[^()]*)\)(?:[ ]*(?:->[^:\n]*)?:)?
+    | (?P<style> \\(?:displaystyle|textstyle|operatorname|text
+        |boldsymbol|bm|vec|math(?:rm|it|bf|cal))(?![a-z]) )
+    | (?P<header> (?:def[ ]+\w+|function[ ]+\w+[ ]*=[ ]*\w+|@)[ ]*\((?P<listed>[^()]*)\)
+        (?:[ ]*(?:->[^:\n]*)?:)?
         | lambda[ ](?P<bare>[^:\n]*): )
     | (?P<fence> \\(?:left|right)\| )
     | (?P<number> (?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)? )

@@ -8,6 +8,8 @@ from ..base import N_, FormulaError
 from .terms import GREEK, SPELLINGS
 from .tokens import Token
 
+_LIKENESS = 0.65  # of a misspelling to the function that is suggested for it
+_MAX_STRANGERS = 2  # unfamiliar letters in a word that is still a product
 _LETTER_WORDS = GREEK | {"pi": "π"}
 _KNOWN = "|".join(sorted([*SPELLINGS, *_LETTER_WORDS], key=len, reverse=True))
 _PIECE = re.compile(
@@ -131,11 +133,11 @@ def _is_product(pieces: list[Token], following: str, declared: Sequence[str]) ->
     after_function = "function" in kinds and any(
         index > kinds.index("function") for index in strangers
     )
-    return len(strangers) <= 2 and not after_function
+    return len(strangers) <= _MAX_STRANGERS and not after_function
 
 
 def _unknown(word: Token, following: str) -> FormulaError:
-    close = difflib.get_close_matches(word.text.lower(), list(SPELLINGS), n=1, cutoff=0.65)
+    close = difflib.get_close_matches(word.text.lower(), list(SPELLINGS), n=1, cutoff=_LIKENESS)
     if word.text.lower().startswith("sin") and word.text.lower()[3:] in ("e", "us"):
         close = ["sin"]
     if close:

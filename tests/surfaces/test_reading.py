@@ -75,7 +75,8 @@ SPELLINGS = [
     ("f = @(x) 100*(x(2) - x(1).^2).^2 + (1 - x(1)).^2;", ROSENBROCK),
     ("function z = f(x, y)\n  % Rosenbrock\n  z = (1-x).^2 + 100.*(y-x.^2).^2;\nend", ROSENBROCK),
     (
-        'import numpy as np\n\ndef f(p: np.ndarray, a=1, b: float = 100) -> float:\r\n    """Doc."""\r\n'
+        "import numpy as np\n\ndef f(p: np.ndarray, a=1, b: float = 100) ->"
+        ' float:\r\n    """Doc."""\r\n'
         "    x, y = p  # unpack\r\n    r = y - x**2\r\n    return (a - x)**2 + \\\r\n b * "
         "np.square(r)",
         ROSENBROCK,
@@ -100,14 +101,16 @@ SPELLINGS = [
         x / 2 + y / 3 - (-y) ** (1 / 3) + log(x, 10) + exp(x),
     ),
     (
-        r"\[ \mathcal{L}(w_1, w_2) = \operatorname{relu}(w_1) + \max\{0, w_2\} + \lvert w_2 \rvert \]",
+        r"\[ \mathcal{L}(w_1, w_2) = \operatorname{relu}(w_1) + \max\{0, w_2\} + "
+        r"\lvert w_2 \rvert \]",
         x - y,
     ),
 ]
 r2 = x**2 + y**2
 TEST_FUNCTIONS = [
     (
-        r"f(\mathbf {x} )=An+\sum _{i=1}^{n}\left[x_{i}^{2}-A\cos(2\pi x_{i})\right] \text{where: } A=10",
+        r"f(\mathbf {x} )=An+\sum _{i=1}^{n}\left[x_{i}^{2}-A\cos(2\pi x_{i})\right]"
+        r" \text{where: } A=10",
         20 + r2 - 10 * cos(2 * pi * x) - 10 * cos(2 * pi * y),
     ),
     (
@@ -120,7 +123,8 @@ TEST_FUNCTIONS = [
         (x**4 + y**4 - 16 * r2 + 5 * (x + y)) / 2,
     ),
     (
-        r"f(x)=1+{\frac {1}{4000}}\sum _{i=1}^{n}x_{i}^{2}-\prod _{i=1}^{n}\cos \left({\frac {x_{i}}{\sqrt {i}}}\right)",
+        r"f(x)=1+{\frac {1}{4000}}\sum _{i=1}^{n}x_{i}^{2}-\prod _{i=1}^{n}\cos "
+        r"\left({\frac {x_{i}}{\sqrt {i}}}\right)",
         1 + r2 / 4000 - cos(x) * cos(y / sqrt(2)),
     ),
     (
@@ -130,7 +134,8 @@ TEST_FUNCTIONS = [
         -20 * exp(-0.2 * sqrt(r2 / 2)) - exp((cos(2 * pi * x) + cos(2 * pi * y)) / 2) + e + 20,
     ),
     (
-        r"{\displaystyle f(x,y)=100{\sqrt {\left|y-0.01x^{2}\right|}}+0.01\left|x+10\right|.\quad }",
+        r"{\displaystyle f(x,y)=100{\sqrt {\left|y-0.01x^{2}\right|}}+0.01\left|x+10"
+        r"\right|.\quad }",
         100 * sqrt(abs(y - 0.01 * x**2)) + 0.01 * (x + 10),
     ),
     (
@@ -138,16 +143,19 @@ TEST_FUNCTIONS = [
         sin(3 * pi * x) ** 2 + (x - 1) ** 2 * (1 + sin(3 * pi * y) ** 2),
     ),
     (
-        r"f(x,y)=-\cos \left(x\right)\cos \left(y\right)\exp \left(-\left(\left(x-\pi \right)^{2}+y^{2}\right)\right)",
+        r"f(x,y)=-\cos \left(x\right)\cos \left(y\right)\exp \left(-\left(\left(x-"
+        r"\pi \right)^{2}+y^{2}\right)\right)",
         -cos(x) * cos(y) * exp(-((x - pi) ** 2) - y**2),
     ),
     (
-        r"-0.0001\left[\left|\sin x\sin y\exp \left(\left|100-{\frac {\sqrt {x^{2}+y^{2}}}{\pi }}\right|\right)\right|+1"
+        r"-0.0001\left[\left|\sin x\sin y\exp \left(\left|100-{\frac {\sqrt"
+        r" {x^{2}+y^{2}}}{\pi }}\right|\right)\right|+1"
         r"\right]^{0.1}",
         -0.0001 * (abs(sin(x) * sin(y) * exp(100 - sqrt(r2) / pi)) + 1) ** 0.1,
     ),
     (
-        r"-\left(y+47\right)\sin {\sqrt {\left|{\frac {x}{2}}+\left(y+47\right)\right|}}-x\sin {\sqrt {\left|x-y\right|}}",
+        r"-\left(y+47\right)\sin {\sqrt {\left|{\frac {x}{2}}+\left(y+47\right)"
+        r"\right|}}-x\sin {\sqrt {\left|x-y\right|}}",
         -(y + 47) * sin(sqrt(x / 2 + y + 47)) - x * sin(sqrt(x - y)),
     ),
     (
