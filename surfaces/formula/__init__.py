@@ -1,5 +1,6 @@
-"""Typed losses: text → tokens → statements → words → graph → derivatives → tape."""
+"""Typed losses and rules: text → tokens → statements → words → graph → derivatives → tape."""
 
-from .reader import Formula, plain_name, read_formula
+from .reader import Formula, read_formula
+from .vocabulary import plain_name
 
 __all__ = ["Formula", "plain_name", "read_formula"]

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..base import N_, FormulaError
-from .tokens import BRACKETS, Token
-
-MAX_NESTING = 100
+from .errors import MAX_NESTING, nothing_follows, out_of_place, too_deep
+from .tokens import BRACKETS, CLOSERS, Token, top_level
 
 
 class Cursor:
@@ -56,10 +55,16 @@ class Cursor:
         token = self.next
         if token.kind == "number" and len(token.text) > 1 and token.text.isdecimal():
             first = token._replace(text=token.text[0], end=token.start + 1)
-            self.tokens[self.index : self.index + 1] = [
-                first,
-                token._replace(text=token.text[1:], start=first.end),
-            ]
+            rest = token._replace(text=token.text[1:], start=first.end)
+            self.tokens[self.index : self.index + 1] = [first, rest]
+
+    def find(self, kind: str, start: int) -> int | None:
+        """The index of the first such token from `start`, in the bracket that is open there."""
+        indices = top_level(self.tokens, start)
+        return next((index for index in indices if self.tokens[index].kind == kind), None)
+
+    def spelling(self, token: Token) -> str:
+        return self.typed[token.start : token.end]
 
     def since(self, token: Token) -> str:
         """What was typed from `token` to the last one taken."""
@@ -71,14 +76,14 @@ class Cursor:
         deeper = self.last.kind in ("function", *BRACKETS) or self.next.kind not in BRACKETS
         self._depth += deeper
         if self._depth > MAX_NESTING:
-            message = N_("The formula is nested more than {limit} levels deep, which is the limit.")
-            raise FormulaError(message, self.last.start, limit=MAX_NESTING)
+            raise too_deep(self.last.start)
         yield
         self._depth -= deeper
 
     def unexpected(self) -> FormulaError:
         last, token = self.last, self.next
-        found, before = self.typed[token.start : token.end], self.typed[last.start : last.end]
+        found = self.spelling(token)
+        before = self.spelling(last)
         if self.at_decimal_comma:
             fixed = f"{last.text}.{self.tokens[self.index + 1].text}"
             message = N_(
@@ -92,6 +97,6 @@ class Cursor:
                 "for a power."
             )
             return FormulaError(message, token.start, text=found)
-        if token.kind in ("end", ")", "]", "}", "⟧") and self.index:
-            return FormulaError(N_("Nothing follows “{text}”."), last.start, text=before)
-        return FormulaError(N_("“{text}” makes no sense in this place."), token.start, text=found)
+        if token.kind in ("end", *CLOSERS) and self.index:
+            return nothing_follows(before, last.start)
+        return out_of_place(found, token.start)

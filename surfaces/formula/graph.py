@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..base import Array
+
 Node = int
 
 _MAX_POWER_BY_PRODUCTS = 16
@@ -31,6 +33,10 @@ def _as_number(test: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *inputs: 1.0 * test(*inputs)
 
 
+def _where(condition: Array, a: Array, b: Array) -> Any:
+    return np.where(condition, a, b)[()]
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv,
     "neg": operator.neg, "abs": operator.abs, "pow": np.power, "sqrt": np.sqrt, "cbrt": np.cbrt,
@@ -45,7 +51,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "less": _as_number(np.less), "less_equal": _as_number(np.less_equal),
     "equal": _as_number(np.equal), "and": _as_number(np.logical_and),
     "or": _as_number(np.logical_or), "not": _as_number(np.logical_not),
-    "where": lambda condition, a, b: np.asarray(np.where(condition, a, b))[()],
+    "where": _where,
     "kink_inverse": _zero_at_zero(np.reciprocal),
     "kink_pow": _zero_at_zero(np.power),
     "kink_ln": _zero_at_zero(np.log),

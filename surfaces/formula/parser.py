@@ -1,62 +1,142 @@
-"""Reads tokens as mathematics, by recursive descent.
+"""Reads tokens as mathematics, by recursive descent: here, the operators.
 
 Where people disagree about what a spelling means (`x/2y`), it is refused, not guessed.
 """
 
 import math
-from collections.abc import Mapping
 from functools import reduce
 
 from ..base import N_, FormulaError
+from . import brackets, calls, names, series
 from .cursor import Cursor
-from .terms import FUNCTIONS, Term, Terms, name_latex
-from .tokens import BRACKETS, Token
-from .words import ambiguous
+from .errors import ShapeError, ambiguous, not_a_vector
+from .scope import Scope
+from .terms import Term
+from .tokens import BRACKETS, CLOSERS, COMPARISONS, Token, Tokens
 
-_FENCED = {"⟦": "abs", "⌊": "floor", "⌈": "ceil"}
 _FACTOR_STARTS = ("name", "function", "frac", "root", "√", "∛", "∑", "∏", *BRACKETS)
-_MAX_SERIES_TERMS = 4
-_MAX_INDEX = 99
+_ENTRYWISE = (".*", "./", ".^", "**", "⊙", "∘", r"\odot", r"\circ")
+_DOTS = ("·", "⋅", "∙", "•", r"\cdot")
 
 
 class Parser(Cursor):
-    def __init__(
-        self, typed: str, tokens: list[Token], terms: Terms, known: Mapping[str, Term]
-    ) -> None:
-        super().__init__(typed, tokens)
-        self.terms = terms
-        self.known = dict(
-            known
-        )  # names that stand for something else: definitions, constants, an index
-        self.mentions: dict[str, Token] = {}
-        self._in_bars = False
-        self._in_series = False
+    def __init__(self, tokens: Tokens, scope: Scope) -> None:
+        super().__init__(scope.typed, tokens)
+        self.scope = scope
+        self.terms = scope.terms
+        self.in_bars = False
+        self.has_loop = any(token.kind == "for" for token in tokens)
+
+    def take(self) -> Token:
+        self.terms.spend(1)
+        return super().take()
 
     def whole(self) -> Term:
-        term = self.sum()
+        try:
+            term = self.expression()
+        except FormulaError as error:
+            if error.place is None:  # terms do not know where they were typed
+                error.place = self.last.start
+            raise
         self.expect("end")
         return term
+
+    def expression(self) -> Term:
+        """A sum, a condition, or `a if condition else b`."""
+        if self.next.kind == "not":
+            return self.condition()
+        value = self.sum()
+        if self.next.kind in (*COMPARISONS, "and", "or"):
+            return self.condition(value)
+        branches = []
+        while word := self.accept("if"):
+            branches.append((self.condition(), value))
+            if not self.accept("else", ","):
+                message = N_("Say what holds otherwise, as in x^2 if x < 1 else 2x - 1.")
+                raise FormulaError(message, word.start)
+            value = self.sum()
+            if self.next.kind == "if" and self._is_last_case():
+                self.take()
+                return self.terms.cases([*branches, (self.condition(), value)], None)
+        if not branches:
+            return value
+        self.accept("else")  # as in “x if x > 0, 0 otherwise”
+        return self.terms.cases(branches, value)
+
+    def _is_last_case(self) -> bool:
+        return self.find("else", self.index) is None and self.find(",", self.index) is None
+
+    def condition(self, first: Term | None = None) -> Term:
+        """Comparisons joined by `and` and `or`. `first` is a sum that has been read already."""
+        with self.nested():
+            alternatives = [self._comparison(first)]
+            while word := self.accept("and", "or"):
+                test = self._comparison()
+                if word.kind == "and":
+                    test = self.terms.join(alternatives.pop(), "and", test)
+                alternatives.append(test)
+        return reduce(lambda a, b: self.terms.join(a, "or", b), alternatives)
+
+    def _comparison(self, left: Term | None = None) -> Term:
+        if left is None and self.accept("not"):
+            with self.nested():
+                return self.terms.deny(self._comparison())
+        left = left or self.sum()
+        tests = []
+        while sign := self.accept(*COMPARISONS, "="):  # 0 < x < 1
+            right = self.sum()
+            tests.append(self.terms.compare(left, "==" if sign.kind == "=" else sign.kind, right))
+            left = right
+        return reduce(lambda a, b: self.terms.join(a, "and", b), tests) if tests else left
 
     def sum(self) -> Term:
         total = self.product()
         while sign := self.accept("+", "-"):
-            total = self.terms.add(total, sign.kind, self.product())
+            term = self.product()
+            if (total.shape or term.shape) and self.scope.dialect != "python":  # ‖x − c‖
+                self._require_given(total)
+                self._require_given(term)
+            total = self.terms.add(total, sign.kind, term)
         return total
 
     def product(self) -> Term:
         first = self.next
         result = self.factor()
         while True:
-            if self.accept("*") or self._factor_follows():
-                result = self.terms.multiply(result, self.factor())
+            if sign := self.accept("@"):
+                self.require_vector(result, first, sign)
+                second = self.next
+                right = self.factor()
+                self.require_vector(right, second)
+                result = self.terms.matmul(result, right)
+            elif (sign := self.accept("*")) or self._factor_follows():
+                result = self._times(result, sign, self.factor())
             elif slash := self.accept("/"):
                 below = self.next
                 divisor = self.factor()
                 if self._factor_follows():
                     self._require_coefficient(first, slash, below, result)
+                self._require_entrywise(divisor, slash)
                 result = self.terms.divide(result, divisor)
             else:
                 return result
+
+    def _times(self, a: Term, sign: Token | None, b: Term) -> Term:
+        """Python's `*` goes entry by entry. On paper and in MATLAB it is the matrix product."""
+        spelling = self.spelling(sign) if sign else ""
+        if spelling in _ENTRYWISE or (sign and self.scope.dialect == "python"):
+            return self.terms.multiply(a, b)
+        if a.is_row:  # xᵀA
+            self._require_given(b)
+        if b.shape and a.latex.isupper():  # Ax
+            self._require_given(a)
+        if not (a.shape and b.shape):
+            return self.terms.multiply(a, b)
+        has_matrix = len(a.shape) > 1 or len(b.shape) > 1
+        if not b.is_row and (has_matrix or a.is_row or spelling in _DOTS):
+            return self.terms.matmul(a, b)
+        message = N_("Two vectors can be multiplied in two ways. Write dot(a, b) or a .* b.")
+        raise ShapeError(message, (sign or self.last).start)
 
     def factor(self) -> Term:
         """A signed power."""
@@ -65,254 +145,152 @@ class Parser(Cursor):
                 operand = self.factor()
             return self.terms.negate(operand) if sign.kind == "-" else operand
         first = self.next
-        base = self.atom()
-        while self.ahead(3) == [".", "function", "("]:  # PyTorch's x.pow(2)
-            self.take()
-            function = self.take()
-            base = self._call(function, [base, *self._arguments(function)])
+        base = self._with_suffixes(self.atom(), first)
         if not (caret := self.accept("^")):
             return base
         above = self.next
+        if base.shape and above.text == "t" and "t" not in self.scope.declared:
+            self.take()
+            return self.terms.transpose(base)
         with self.nested():
             exponent = self.factor()
         if above.kind not in BRACKETS:
             self._require_clear_exponent(first, caret, above, base)
+        self._require_entrywise(base, caret)
+        if caret.text == "^":
+            return self.terms.textbook_power(base, exponent)
         return self.terms.power(base, exponent)
 
+    def _with_suffixes(self, term: Term, first: Token) -> Term:
+        """Transposes, indices, and methods such as PyTorch's `x.pow(2)`."""
+        while True:
+            if self.next.kind == "'":
+                term = self._transposed(term, first)
+            elif self.ahead(3) == [".", "function", "("]:
+                self.take()
+                term = calls.method(self, term, first)
+            elif self.ahead(2) in ([".", "size"], [".", "shape"]):
+                self.require_vector(term, first, self.take())
+                sizes = [len(term.nodes)] if self.take().kind == "size" else list(term.shape)
+                term = self.terms.vector([self.terms.number(size) for size in sizes])
+                term = term if self.last.kind == "shape" else self.terms.entries(term)[0]
+            elif self.next.kind == "[" and self.touching and self.scope.dialect == "python":
+                self.require_vector(term, first, self.next)
+                term = names.indexed(self, term)
+            else:
+                return term
+
+    def _transposed(self, term: Term, first: Token) -> Term:
+        sign = self.take()
+        may_be_power = sign.text in ("^T", "^{T}") and not term.shape
+        if may_be_power and ("T" in self.scope.declared or self.is_constant(term)):
+            exponent = names.plain(self, "T", sign)
+            return self.terms.power(term, exponent)
+        self.require_vector(term, first, sign)
+        return self.terms.transpose(term)
+
     def atom(self) -> Term:
+        if self.next.kind == "end_block" and "end" in self.scope.known:  # MATLAB's x(2:end)
+            return self.scope.known[self.take().text]
         if self.next.kind not in (*_FACTOR_STARTS, "number", "|"):
             raise self.unexpected()
         token = self.take()
         if token.kind == "number":
             if math.isinf(float(token.text)):
-                raise FormulaError(
-                    N_("The number {text} is too large."), token.start, text=token.text
-                )
+                message = N_("The number {text} is too large.")
+                raise FormulaError(message, token.start, text=token.text)
             return self.terms.number(float(token.text))
         if token.kind == "name":
-            return self._name(token)
+            return self.name(token)
         with self.nested():
             if token.kind == "function":
-                return self._function(token)
+                return calls.function(self, token)
             if token.kind in ("∑", "∏"):
-                return self._series(token)
+                return series.series(self, token)
             if token.kind == "frac":
-                return self.terms.divide(self._latex_argument(), self._latex_argument())
+                return self.terms.divide(self.latex_argument(), self.latex_argument())
             if token.kind in ("root", "√", "∛"):
                 return self._root(token)
-            outer, self._in_bars = self._in_bars, token.kind == "|"
-            inside = self.sum()
-            if token.kind == "|" and self.next.kind != "|":
-                raise FormulaError(N_("The bracket “{text}” is not closed."), token.start, text="|")
-            self.expect(BRACKETS.get(token.kind, "|"))
-            self._in_bars = outer
-            fence = "abs" if token.kind == "|" else _FENCED.get(token.kind)
-            return self.terms.call(fence, [inside]) if fence else inside
+            return brackets.bracketed(self, token)
 
-    def _factor_follows(self) -> bool:
-        return self.next.kind in _FACTOR_STARTS or (self.next.kind == "|" and not self._in_bars)
+    def name(self, token: Token) -> Term:
+        return names.name(self, token)
 
-    def _name(self, token: Token) -> Term:
-        name = token.text
-        if (index := self._index(name)) is not None:
-            name = f"{name.lower()}_{index}"
-        if name in self.known:
-            return self.known[name]
-        self.mentions.setdefault(name, token._replace(end=self.last.end))
-        return self.terms.symbol(name)
-
-    def _index(self, name: str) -> int | str | None:
-        """The index in `x_1`, `x_{i+1}`, `x[0]` or MATLAB's `x(1)`, if one follows."""
-        if self.accept("_"):
-            at = self.next
-            self.split_digit()
-            if at.kind == "name" and at.text not in self.known:
-                return self.take().text
-            if (
-                self.ahead(3) == ["{", "name", "}"]
-                and self.tokens[self.index + 1].text not in self.known
-            ):
-                self.index += 3
-                return self.tokens[self.index - 2].text
-            with self.nested():
-                return self._whole_number(self.atom(), at)
-        if name in self.known:
-            return None
-        for form in (["[", "number", "]"], ["(", "number", ")"]):
-            if (
-                self.ahead(len(form)) == form
-                and self.tokens[self.index + len(form) - 2].text.isdecimal()
-            ):
-                self.index += len(form)
-                return int(self.tokens[self.index - 2].text)
-        if self.ahead(4) == ["[", "-", "number", "]"]:
-            raise FormulaError(
-                N_("An index must be a small whole number, 0 or more."), self.next.start
-            )
-        return None
-
-    def _whole_number(self, term: Term, at: Token) -> int:
-        value = self.terms.graph.constant(term.node)
-        if value is None or value not in range(_MAX_INDEX + 1):
-            raise FormulaError(N_("An index must be a small whole number, 0 or more."), at.start)
-        return int(value)
-
-    def _function(self, function: Token) -> Term:
-        base = self.atom() if function.text == "log" and self.accept("_") else None
-        exponent = None
-        if self.accept("^"):
-            is_negated = self.accept("-")
-            exponent = self.terms.negate(self.atom()) if is_negated else self.atom()
-            if self.terms.graph.constant(exponent.node) == -1:
-                raise ambiguous(function.start, f"arc{function.text}(…)", f"1/{function.text}(…)")
-        arguments = (
-            self._arguments(function)
-            if self.next.kind in ("(", "[", "{")
-            else [self._bare_argument(function)]
-        )
-        result = self._call(function, [*arguments, base] if base else arguments)
-        return self.terms.power(result, exponent) if exponent else result
-
-    def _arguments(self, function: Token) -> list[Term]:
-        closing = BRACKETS[self.take().kind]
-        outer, self._in_bars = self._in_bars, False
-        arguments = [] if self.next.kind == closing else [self.sum()]
-        while self.next.kind == ",":
-            if FUNCTIONS[function.text][0] == 1 and self.at_decimal_comma:
-                raise self.unexpected()
-            self.take()
-            arguments.append(self.sum())
-        self.expect(closing)
-        self._in_bars = outer
-        return arguments
-
-    def _bare_argument(self, function: Token) -> Term:
-        """The `2πx` of `cos 2πx`. It ends at an operator or at the next function."""
-        first = self.next
-        argument = self.factor()
-        while self.next.kind in ("name", "frac") or (
-            self.next.kind == "(" and self._is_constant(argument)
-        ):
-            argument = self.terms.multiply(argument, self.factor())
-        is_open_ended = self.next.kind in ("/", "(") or (
-            self.next.kind == "*" and self._is_constant(argument)
-        )
-        if is_open_ended:
-            name, inside = self.typed[function.start : first.start].strip(), self.since(first)
-            place = self.next
-            self.accept("/", "*")
-            self.factor()
-            rest = self.since(place)
-            raise ambiguous(place.start, f"{name}({inside}{rest})", f"{name}({inside}){rest}")
-        return argument
-
-    def _call(self, function: Token, arguments: list[Term]) -> Term:
-        fewest, most = FUNCTIONS[function.text]
-        if not fewest <= len(arguments) <= most:
-            message = N_("{name} takes {wanted} argument(s), and has {count} here.")
-            raise FormulaError(
-                message, function.start, name=function.text, wanted=fewest, count=len(arguments)
-            )
-        return self.terms.call(function.text, arguments)
-
-    def _latex_argument(self) -> Term:
+    def latex_argument(self) -> Term:
         self.split_digit()
         return self.atom()
 
+    def _factor_follows(self) -> bool:
+        return self.next.kind in _FACTOR_STARTS or (self.next.kind == "|" and not self.in_bars)
+
     def _root(self, sign: Token) -> Term:
         if sign.kind == "root" and self.next.kind == "[":
-            degree, inside = self.atom(), self.atom()
-            is_cube = self.terms.graph.constant(degree.node) == 3
-            return self.terms.call("cbrt", [inside]) if is_cube else self.terms.root(degree, inside)
+            degree = self.atom()
+            inside = self.atom()
+            if self.terms.constant(degree) == 3:
+                return self.terms.call("cbrt", [inside])
+            return self.terms.root(degree, inside)
         first = self.next
         inside = self.atom()
-        if (
-            sign.kind != "root"
-            and first.kind not in BRACKETS
-            and self.next.kind == "name"
-            and self.touching
-        ):
-            near, far = self.since(first), self._next_factor_text()
+        is_open_ended = sign.kind != "root" and first.kind not in BRACKETS
+        if is_open_ended and self.next.kind == "name" and self.touching:
+            near = self.since(first)
+            far = self._next_factor_text()
             raise ambiguous(sign.start, f"{sign.text}({near}{far})", f"{sign.text}({near}){far}")
         return self.terms.call("cbrt" if sign.kind == "∛" else "sqrt", [inside])
 
-    def _series(self, sign: Token) -> Term:
-        r"""`\sum_{i=1}^{n}` and `\prod`, written out: the body is read once for each index."""
-        if self._in_series or self.ahead(4) != ["_", "{", "name", "="]:
-            raise FormulaError(
-                N_("Write a sum as {example}, and not inside another."),
-                sign.start,
-                example=r"\sum_{i=1}^{n}",
-            )
-        index = self.tokens[self.index + 2].text
-        self.index += 4
-        self._in_series = True
-        first = self._whole_number(self.sum(), sign)
-        self.expect("}")
-        self.expect("^")
-        last = self._whole_number(self._latex_argument(), sign)
-        if not 0 <= last - first < _MAX_SERIES_TERMS:
-            raise FormulaError(
-                N_("A sum may have 1 to {limit} terms."), sign.start, limit=_MAX_SERIES_TERMS
-            )
-        body, outer, parts = self.index, dict(self.known), []
-        for value in range(first, last + 1):
-            self.index, self.known[index] = body, self.terms.number(float(value))
-            part = self.product()
-            while sign.kind == "∑" and self._next_term_mentions(index):
-                part = self.terms.add(part, self.take().kind, self.product())
-            parts.append(part)
-        self.known, self._in_series = outer, False
-        if sign.kind == "∏":
-            return reduce(self.terms.multiply, parts)
-        return reduce(lambda a, b: self.terms.add(a, "+", b), parts)
+    def is_constant(self, term: Term) -> bool:
+        return self.terms.constant(term) is not None
 
-    def _next_term_mentions(self, index: str) -> bool:
-        """A term that uses the index can only belong to the sum, brackets or none."""
-        depth = 0
-        for token in self.tokens[self.index + 1 :] if self.next.kind in ("+", "-") else []:
-            depth += (token.kind in BRACKETS) - (token.kind in BRACKETS.values())
-            if depth < 0 or token.kind in ("∑", "∏") or (depth == 0 and token.kind in ("+", "-")):
-                break
-            if token.kind == "name" and token.text == index:
-                return True
-        return False
+    def require_vector(self, term: Term, first: Token, after: Token | None = None) -> None:
+        """`term` was typed from `first` up to `after`, or up to here."""
+        if not self.terms.has_entries(term):
+            text = self.typed[first.start : after.start] if after else self.since(first)
+            raise not_a_vector(text.strip(), first.start)
+
+    def _require_given(self, term: Term) -> None:
+        if self.scope.is_missing(term):
+            name = self.terms.symbol_name(term) or ""
+            raise not_a_vector(name, self.scope.mentions[name].start)
+
+    def _require_entrywise(self, term: Term, sign: Token) -> None:
+        is_entrywise = sign.text in _ENTRYWISE or self.scope.dialect == "python"
+        if len(term.shape) > 1 and not is_entrywise:
+            message = N_("Powers and inverses of a matrix are not read. Write out the result.")
+            raise ShapeError(message, sign.start)
 
     def _require_coefficient(self, first: Token, slash: Token, below: Token, above: Term) -> None:
         """After a division, only a numeric fraction may go on without an operator: `1/2x`."""
-        is_numeric = below.kind == "number" and below == self.last and self._is_constant(above)
-        if not is_numeric or self.next.text == "π":
-            top, near = self.typed[first.start : slash.start].strip(), self.since(below)
-            far = self._next_factor_text()
-            raise ambiguous(slash.start, f"{top}/({near}{far})", f"({top}/{near}){far}")
+        is_numeric = below.kind == "number" and below == self.last and self.is_constant(above)
+        if is_numeric and self.next.text != "π":
+            return
+        if self.next.kind == "∑" and self.is_constant(above):  # 1/n ∑ is a mean to everyone
+            is_two_letters = self.last != below and below.kind not in BRACKETS
+            if not is_two_letters:
+                return
+        top = self.typed[first.start : slash.start].strip()
+        near = self.since(below)
+        far = self._next_factor_text()
+        raise ambiguous(slash.start, f"{top}/({near}{far})", f"({top}/{near}){far}")
 
     def _require_clear_exponent(self, first: Token, caret: Token, above: Token, base: Term) -> None:
         """`x^2y` is x²y to everyone. `e^2x`, `e^xy` and `x^1/2` divide opinion."""
-        left, near = self.typed[first.start : caret.start], self.since(above)
-        if self.last.kind == "number" and near in ("1", "-1") and self.ahead(2) == ["/", "number"]:
+        left = self.typed[first.start : caret.start]
+        near = self.since(above)
+        ends_in_number = self.last.kind == "number"
+        runs_on = self.touching and self._factor_follows() and self.last.kind not in (*CLOSERS, "|")
+        is_doubtful = self.is_constant(base) if ends_in_number else self.next.kind == "name"
+        is_pi = left.strip() in ("pi", "π", r"\pi")
+        if ends_in_number and near in ("1", "-1") and self.ahead(2) == ["/", "number"]:
             far = f"/{self.tokens[self.index + 1].text}"
-        elif not (self.touching and self._factor_follows()) or self.last.kind in (
-            *BRACKETS.values(),
-            "|",
-        ):
-            return
-        elif self._is_constant(base) if self.last.kind == "number" else self.next.kind == "name":
-            if left.strip() in ("pi", "π", r"\pi") or self.typed[self.next.start] == "\\":
-                return
+        elif runs_on and is_doubtful and not is_pi and self.typed[self.next.start] != "\\":
             far = self._next_factor_text()
         else:
             return
         raise ambiguous(caret.start, f"{left}^({near}{far})", f"({left}^{near}){far}")
 
     def _next_factor_text(self) -> str:
-        gap, first = "" if self.touching else " ", self.next
+        gap = "" if self.touching else " "
+        first = self.next
         self.factor()
         return gap + self.since(first)
-
-    def _is_constant(self, term: Term) -> bool:
-        return self.terms.graph.constant(term.node) is not None
-
-
-def defined(name: str, term: Term) -> Term:
-    """A term that computes as its definition and is shown by its name."""
-    return Term(term.node, name_latex(name))

@@ -1,22 +1,24 @@
-"""From typed text to a `Formula`: which names are variables, which are dials, and the echo."""
+"""From typed text to a `Formula`: its variables, its dials, its graph and the echo."""
 
-import math
-import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
 from ..base import N_, FormulaError
+from .errors import ShapeError, check_dials, constraint, third_variable, too_deep
 from .graph import Graph, Node
-from .parser import Parser, defined
-from .statements import Outline, outline, third_variable
+from .names import variable_has_value
+from .outline import CONSTANTS, Outline
+from .scope import DIMENSION, Scope
+from .statements import Return, expressions, walk
 from .tape import FormulaLoss
-from .terms import Term, Terms, name_latex
-from .tokens import Token, tokenize
-from .words import ambiguous, resolve
-
-MAX_DIALS = 12
-_SUBSCRIPT_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+from .terms import Binding, Term
+from .tokens import dialect_of, kinds_of
+from .unrolling import Unrolling
+from .variables import choose_variables, refuse_third_parameter, vector_variable
+from .vectors import VectorTerms
+from .vocabulary import name_latex, plain_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,126 +37,110 @@ class Formula:
         return loss
 
 
-def plain_name(name: str) -> str:
-    """`w_1` as `w₁`, for axes and labels."""
-    return re.sub(r"_(\d+)$", lambda match: match[1].translate(_SUBSCRIPT_DIGITS), name)
-
-
 @lru_cache(maxsize=256)
 def read_formula(typed: str) -> Formula:
-    tokens = tokenize(typed)
-    parts, terms = outline(tokens), Terms()
-    known = {name: terms.named_constant(name) for name in ("e", "π") if name not in parts.declared}
-    if any(
-        token.kind in ("∑", "∏") for token in tokens
-    ):  # the number of variables, in a test function
-        known |= {
-            name: terms.number(2.0) for name in ("n", "d", "N", "D") if name not in parts.declared
-        }
-    mentions: dict[str, Token] = {}
-
-    def parse(words: list[Token]) -> Term:
-        parser = Parser(typed, resolve(words, parts.declared), terms, known)
-        term = parser.whole()
-        mentions.update(parser.mentions | mentions)
-        return term
-
-    values, asides = {}, []
-    for name, words in parts.definitions.items():
-        term = parse(words)
-        value = terms.graph.constant(term.node)
-        if name in parts.variables or (value is None and name in mentions):
-            raise FormulaError(
-                N_("“{text}” is used before it is defined."), words[0].start, text=name
-            )
-        if value is not None and math.isfinite(value) and not (name in ("n", "d") and value == 2):
-            values[name] = value
-        else:
-            known[name] = defined(name, term)
-            asides.append(rf",\quad {name_latex(name)} = {term.latex}")
-    loss = parse(parts.loss)
-
-    names = terms.graph.symbols_in(loss.node)
-    _refuse_lost_powers(
-        typed, {name: mentions[name] for name in names if name not in parts.declared}, names
-    )
-    variables = _variables(
-        [name for name in names if name not in values or name in ("x", "y")], parts, mentions
-    )
-    dials = {name: values.get(name, 1.0) for name in names if name not in variables}
-    if "z" in dials and "z" not in parts.declared:
-        raise third_variable("z", mentions["z"].start)
-    if len(dials) > MAX_DIALS:
-        raise FormulaError(
-            N_("The formula has more than {limit} dials, which is the limit."), limit=MAX_DIALS
-        )
-    if reserved := {"name", "formula"} & set(dials):
-        raise FormulaError(N_("A dial cannot be called “{text}”."), text=reserved.pop())
-    header = f"f({', '.join(map(name_latex, variables))})"
-    return Formula(
-        variables, dials, f"{header} = {loss.latex}{''.join(asides)}", terms.graph, loss.node
-    )
+    try:
+        outline = Outline(typed)
+        refuse_third_parameter(outline)
+        return _with_fitting_shapes(outline)
+    except RecursionError:  # some kinds of nesting use more of Python's stack than brackets do
+        raise too_deep(None) from None
 
 
-def _numbered(names: list[str]) -> dict[str, list[str]]:
-    """Names such as `w_1`, by their letter and in order of their numbers."""
-    families: dict[str, list[str]] = {}
-    for name in names:
-        if match := re.fullmatch(r"(.+)_\d+", name):
-            families.setdefault(match[1], []).append(name)
-    return {
-        stem: sorted(family, key=lambda name: (len(name), name))
-        for stem, family in families.items()
-    }
+def _with_fitting_shapes(outline: Outline) -> Formula:
+    """Read the variable as a number, or as a vector if that is how it is used."""
+    vector = vector_variable(outline)
+    scope = _scope(outline)
+    try:
+        formula = _read(outline, scope)
+    except ShapeError:
+        if not vector:
+            raise
+        return _read(outline, _scope(outline, vector))
+    # In x - [1, 2] both would fit. It is a vector, unless it is the slope through two points.
+    has_points = {"x", "y"} <= set(scope.known)
+    if vector in formula.variables and DIMENSION in scope.terms.spread_sizes and not has_points:
+        with suppress(ShapeError):
+            return _read(outline, _scope(outline, vector))
+    return formula
 
 
-def _refuse_lost_powers(typed: str, mentions: Mapping[str, Token], names: list[str]) -> None:
-    """`x2` without an `x1` is more likely x² that lost its superscript, and a lone `x(2)` may be
-    2x.
-    """
-    for stem, family in _numbered(names).items():
-        for name in family:
-            token, number = mentions.get(name), int(name.rpartition("_")[2])
-            if token is None:
+def _scope(outline: Outline, vector: str = "") -> Scope:
+    terms = VectorTerms()
+    scope = Scope(outline.typed, dialect_of(outline.typed), terms, outline.declared, vector=vector)
+    scope.sizes = _size_letters(outline) - set(outline.declared)
+    for name in CONSTANTS:
+        if name not in outline.declared:
+            scope.known[name] = terms.named_constant(name)
+    if vector:
+        column = terms.vector([terms.symbol(name) for name in _entries(scope)])
+        scope.known[vector] = column.shown_as(rf"\boldsymbol{{{name_latex(vector)}}}")
+    elif outline.point:
+        scope.known[outline.point] = terms.vector([*map(terms.symbol, outline.parameters)])
+    return scope
+
+
+def _entries(scope: Scope) -> tuple[str, ...]:
+    first = 0 if scope.dialect == "python" else 1
+    return tuple(f"{scope.vector.lower()}_{first + index}" for index in range(DIMENSION))
+
+
+def _size_letters(outline: Outline) -> set[str]:
+    """Beside a sum, n and d count its terms. So does m, if a sum over data ends at it."""
+    tokens = [token for words in expressions(outline.block) for token in words]
+    if not {"∑", "∏"} & set(kinds_of(tokens)):
+        return set()
+    text = "".join(token.text for token in tokens)
+    ends = {letter for letter in "mM" if f"}}^{letter}" in text or f"}}^{{{letter}" in text}
+    return {"n", "d", "N", "D"} | ends
+
+
+def _read(outline: Outline, scope: Scope) -> Formula:
+    unrolling = Unrolling(outline, scope)
+    loss = unrolling.loss()
+    _require_a_number(loss, outline)
+    graph, output = scope.terms.graph, loss.node
+    if scope.fixed:
+        graph, output = graph.with_values(output, scope.fixed)
+    names = graph.symbols_in(output)
+    variables = _entries(scope) if scope.vector else choose_variables(names, outline, scope)
+    dials = {name: scope.values.get(name, 1.0) for name in names if name not in variables}
+    if "z" in dials and "z" not in outline.declared:
+        raise third_variable("z", scope.mentions["z"].start)
+    check_dials(list(dials), reserved=("name", "formula"))
+    _require_used(outline, scope, variables)
+
+    shown = [f"f({', '.join(map(name_latex, variables))}) = {loss.latex}"]
+    counts = {name: scope.terms.number(value).latex for name, value in scope.fixed.items()}
+    for name, latex in (unrolling.definitions | counts).items():
+        if name in scope.used:
+            shown.append(f"{name_latex(name)} = {latex}")
+    return Formula(variables, dials, r",\quad ".join(shown), graph, output)
+
+
+def _require_a_number(loss: Term, outline: Outline) -> None:
+    returns = [each for each in walk(outline.block) if isinstance(each, Return)]
+    place = returns[-1].value[0].start
+    if loss.binding < Binding.SUM:
+        raise constraint(place)
+    if len(loss.nodes) > 1:
+        message = N_("This gives {count} numbers, and a loss is one. Take their sum, mean or norm.")
+        raise ShapeError(message, place, count=len(loss.nodes))
+
+
+def _require_used(outline: Outline, scope: Scope, variables: tuple[str, ...]) -> None:
+    """A definition that changes nothing was meant to do something else. Code may have spares."""
+    is_code = outline.header is not None and outline.header.kind == "header"
+    for statement in outline.assignments():
+        for name in statement.names:
+            if scope.vector and name in scope.values and name in variables:
+                raise variable_has_value(name, statement.at)
+            is_spare = is_code and (statement.is_default or name not in scope.values)
+            is_size = name in ("n", "d")
+            if name in scope.used or name in scope.mentions or is_spare or is_size:
                 continue
-            written = typed[token.start : token.end]
-            is_alone = int(family[0].rpartition("_")[2]) > 1
-            if written[-1] in ")）" and (is_alone or stem in names):
-                raise ambiguous(token.start, f"{stem}*{number}", f"{stem}_{number}")
-            if (
-                written.isalnum()
-                and written[-1].isdecimal()
-                and number > 1
-                and (is_alone or stem in names)
-            ):
-                raise ambiguous(token.start, f"{stem}^{number}", f"{stem}_{number}")
-
-
-def _variables(names: list[str], parts: Outline, mentions: Mapping[str, Token]) -> tuple[str, ...]:
-    families = _numbered(names)
-    if (
-        len(parts.variables) == 1
-        and parts.variables[0] not in names
-        and parts.variables[0].lower() in families
-    ):
-        chosen = families[parts.variables[0].lower()]  # f(w) = w[0]² + w[1]²
-    elif parts.variables:
-        chosen = parts.variables
-    elif not names or {"x", "y"} <= set(names):
-        chosen = ["x", "y"]
-    elif pairs := {stem: family for stem, family in families.items() if len(family) > 1}:
-        likely = [stem for stem in pairs if stem in ("x", "w", "θ")] or list(pairs)
-        chosen = pairs[likely[0]] if len(likely) == 1 else []
-    elif "x" in names or "y" in names:
-        chosen = [name for name in names if name in ("x", "y", "z")]
-    else:
-        chosen = names if len(names) <= 2 else []
-    if len(chosen) > 2:
-        raise third_variable(plain_name(chosen[2]), mentions[chosen[2]].start)
-    if not chosen:
-        message = N_(
-            "Which of {names} are the variables? Say so in a header, such as f({first}, {second}) "
-            "= …"
-        )
-        raise FormulaError(message, names=", ".join(names), first=names[0], second=names[1])
-    return tuple(chosen)
+            message = N_(
+                "“{text}” is not in the loss, so remove it. A learning rate is set on the runner, "
+                "and the start with the surface."
+            )
+            raise FormulaError(message, statement.at.start, text=plain_name(name))

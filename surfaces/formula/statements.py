@@ -1,191 +1,144 @@
-"""Finds the parts of a pasted loss: its header, any definitions, and the loss itself."""
+"""Cuts tokens into statements, and nests those that belong to an `if` or a `for`."""
 
-import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from ..base import N_, FormulaError
-from .tokens import BRACKETS, Token, partners, tokenize
+from .errors import MAX_NESTING, nothing_follows, out_of_place, too_deep
+from .tokens import BRACKETS, CLOSERS, Token, Tokens, kinds_of, split
 from .words import declared_name
 
-Tokens = list[Token]
-_OPERATORS = ("+", "-", "*", "/", "^", "=")
+_OPERATORS = ("+", "-", "*", "/", "^", "=", "@", "update")
+_LONGEST_TARGET = 12  # tokens, as in θ_{t+1}
+_TARGET_KINDS = {"word", "name", "_", "{", "}", "number"}
 
 
 @dataclass
-class Outline:
-    variables: list[str] = field(default_factory=list)  # named by a header
-    dials: list[str] = field(default_factory=list)  # named by a header, after the variables
-    definitions: dict[str, Tokens] = field(default_factory=dict)
-    loss: Tokens = field(default_factory=list)
-
-    @property
-    def declared(self) -> list[str]:
-        return [*self.variables, *self.dials, *self.definitions]
+class Assign:
+    names: list[str]  # several for `a, b = …`
+    value: Tokens
+    at: Token
+    is_default: bool = False  # of a parameter in a header
 
 
-def outline(tokens: Tokens) -> Outline:
-    found = Outline()
-    losses: list[Tokens] = []
-    for statement in _statements(tokens):
-        if statement[0].text == "return":
-            losses.append(statement[1:])
-            continue
-        if header := next((token for token in statement if token.kind == "header"), None):
-            _read_code_header(header, found)
-            before, rest = (
-                statement[: statement.index(header)],
-                statement[statement.index(header) + 1 :],
-            )
-            if before and [token.kind for token in before] != ["word", "="]:
-                raise _equation(header)
-            losses += [rest[rest[0].text == "return" :]] if rest else []
-            continue
-        *targets, value = _split(statement, "=")
-        if not value:
-            raise FormulaError(
-                N_("Nothing follows “{text}”."), statement[-1].start, text=statement[-1].text
-            )
-        signatures = [target for target in targets if _read_signature(target, found)]
-        named = [target for target in targets if target and target not in signatures]
-        if not all(declared_name(name) for target in named for name in _split(target, ",")):
-            raise _equation(next(token for token in statement if token.kind == "="))
-        if signatures or not named:
-            losses.append(value)
+@dataclass
+class Return:
+    value: Tokens
+
+
+@dataclass
+class If:
+    branches: list[tuple[Tokens, "Block"]]  # the condition of `else` is empty
+
+
+@dataclass
+class For:
+    names: list[str]
+    value: Tokens  # what is looped over
+    body: "Block"
+
+
+Statement = Assign | Return | If | For
+Block = list[Statement]
+
+
+def walk(block: Block) -> Iterator[Statement]:
+    for statement in block:
+        yield statement
+        if isinstance(statement, For):
+            yield from walk(statement.body)
+        elif isinstance(statement, If):
+            for _, body in statement.branches:
+                yield from walk(body)
+
+
+def expressions(block: Block) -> Iterator[Tokens]:
+    for statement in walk(block):
+        if isinstance(statement, If):
+            yield from (condition for condition, _ in statement.branches)
         else:
-            _define(named[-1], value, found)
-    if not losses and found.definitions:  # “z = …”: the last one that is more than a number
-        with_letters = [name for name, value in found.definitions.items() if _has_word(value)]
-        losses.append(found.definitions.pop((with_letters or list(found.definitions))[-1]))
-    if len(losses) > 1 and losses[1]:
-        message = N_("This starts a second formula. Join the two with an operator, or keep one.")
-        raise FormulaError(message, losses[1][0].start)
-    if not losses or not losses[0]:
-        raise FormulaError(N_("The formula is empty. Try x^2 + y^2."))
-    found.loss = losses[0]
-    return found
+            yield statement.value
 
 
-def _statements(tokens: Tokens) -> list[Tokens]:
-    statements: list[Tokens] = [[]]
+def lines_of(tokens: Tokens) -> list[Tokens]:
+    """Statements end at a new line, a `;`, or a comma or “where” before a definition."""
+    lines: list[Tokens] = [[]]
     depth = 0
     for index, token in enumerate(tokens):
-        depth += (token.kind in BRACKETS) - (token.kind in BRACKETS.values())
-        current = statements[-1]
-        ahead = [each.kind for each in tokens[index + 1 : index + 12] if each.kind != "\n"] + [
-            "",
-            "",
-        ]
-        if token.kind == "\n":
-            goes_on = current and (
-                current[-1].kind in _OPERATORS or ahead[0] in (*_OPERATORS, *BRACKETS)
-            )
-            if not depth and not goes_on:
-                statements.append([])
-        elif (
-            not depth and (token.kind == ";" or token.text.lower() in ("where", "with", "and"))
-        ) or (
-            not depth
-            and token.kind == ","
-            and ahead[:2] == ["word", "="]
-            and not declared_name(current)
-        ):
-            statements.append([])
-        else:
-            current.append(token)
-    for statement in statements:
-        while statement and statement[-1].kind in (".", ","):
-            statement.pop()
-        while statement and statement[0].kind == ":":
-            statement.pop(0)
-    return [statement for statement in statements if statement]
+        depth += (token.kind in BRACKETS) - (token.kind in CLOSERS)
+        if not depth and _separates(token, lines[-1], tokens, index + 1):
+            lines.append([])
+        elif token.kind != "\n":
+            lines[-1].append(token)
+    for line in lines:
+        while line and line[-1].kind in (".", ","):
+            line.pop()
+        while line and line[0].kind in (":", ","):
+            line.pop(0)
+    return [line for line in lines if line]
 
 
-def _split(tokens: Tokens, separator: str) -> list[Tokens]:
-    parts: list[Tokens] = [[]]
-    depth = 0
-    for token in tokens:
-        depth += (token.kind in BRACKETS) - (token.kind in BRACKETS.values())
-        if token.kind == separator and not depth:
-            parts.append([])
-        else:
-            parts[-1].append(token)
-    return parts
-
-
-def _read_signature(target: Tokens, found: Outline) -> bool:
-    """Read `f(x, y)` or `f(x, y; a, b)`, if the target is that."""
-    opening = next((index for index, token in enumerate(target) if token.kind in ("(", "[")), 0)
-    if not declared_name(target[:opening]) or partners(target).get(opening) != len(target) - 1:
+def _separates(token: Token, line: Tokens, tokens: Tokens, after: int) -> bool:
+    if token.kind not in ("\n", ";", ",", "and", "word"):
         return False
-    first, *rest = _split(target[opening + 1 : -1], ";")
-    variables = [declared_name(part) for part in _split(first, ",")]
-    dials = [declared_name(part) for group in rest for part in _split(group, ",")]
-    if not all(variables + dials):
-        return False
-    _declare(variables, dials, target[0], found)
-    return True
+    ahead = [each for each in tokens[after : after + _LONGEST_TARGET] if each.kind != "\n"]
+    kinds = [*kinds_of(ahead), ""]
+    if token.kind == "\n":
+        is_unfinished = bool(line) and line[-1].kind in _OPERATORS
+        return not is_unfinished and kinds[0] not in (*_OPERATORS, *BRACKETS)
+    if token.kind == "word":
+        is_call = kinds[0] == "(" and ahead[0].start == token.end
+        return token.text.lower() in ("where", "with") and not is_call
+    if token.kind == ";":
+        return True
+    defines = "=" in kinds[1:] and set(kinds[: kinds.index("=")]) <= _TARGET_KINDS
+    lists_targets = all(declared_name(part) for part in split(line, ","))  # a, b = 1, 2
+    return defines and not lists_targets
 
 
-def _read_code_header(header: Token, found: Outline) -> None:
-    """Read the parameters of `def`, `lambda` or `@`. Those with a default value are dials."""
-    variables = []
-    for parameter in re.sub(r"\[[^=]*\]", "", header.text).split(","):
-        name, _, default = parameter.partition("=")
-        tokens = [_tokens_within(header, part) for part in (name.partition(":")[0], default)]
-        if tokens[1]:
-            _define(tokens[0], tokens[1], found)
-        elif tokens[0] and tokens[0][0].text != "self":
-            variables.append(declared_name(tokens[0]))
-    if not all(variables):
-        raise FormulaError(N_("The header should list plain names, as in f(x, y)."), header.start)
-    _declare(variables, [], header, found)
+def with_ends(typed: str, lines: list[Tokens]) -> list[Tokens]:
+    """Give Python's blocks the `end` that MATLAB's have, and each header a line of its own."""
+    ended: list[Tokens] = []
+    indents: list[int] = []  # of the blocks that are open
+    for line in lines:
+        first = line[0]
+        indent = len(typed[: first.start].rpartition("\n")[2].expandtabs())
+        goes_on = first.kind in ("elif", "else")
+        while indents and (indent < indents[-1] or (indent == indents[-1] and not goes_on)):
+            indents.pop()
+            ended.append([first._replace(kind="end_block")])
+        head, *rest = split(line, ":")
+        is_matlab_loop = first.kind == "for" and "in" not in kinds_of(head)
+        if first.kind in ("if", "elif", "else", "for") and rest and not is_matlab_loop:
+            ended += [head, line[len(head) + 1 :]]
+            if not goes_on:
+                indents.append(indent)
+        elif first.kind == "else":
+            ended += [line[:1], line[1:]]
+        else:
+            ended.append(line)
+        if len(indents) > MAX_NESTING:
+            raise too_deep(first.start)
+    return [line for line in ended if line]
 
 
-def _tokens_within(header: Token, text: str) -> Tokens:
-    try:
-        tokens = tokenize(text)
-    except FormulaError as error:
-        raise FormulaError(error.message, header.start, **error.arguments) from None
-    return [
-        token._replace(start=header.start, end=header.end) for token in tokens if token.kind != "\n"
-    ]
-
-
-def _declare(variables: list[str], dials: list[str], at: Token, found: Outline) -> None:
-    stems = [name.partition("_")[0] for name in variables]
-    if len(variables) > 2 and (stems[2] == "z" or stems[2] == stems[0]):
-        raise third_variable(variables[2], at.start)
-    if len(set(variables + dials)) < len(variables + dials):
-        raise FormulaError(N_("The header names something twice."), at.start)
-    found.variables, found.dials = variables[:2], variables[2:] + dials
-
-
-def _define(target: Tokens, value: Tokens, found: Outline) -> None:
-    names = [declared_name(part) for part in _split(target, ",")]
-    values = _split(value, ",") if len(names) > 1 else [value]
-    if len(names) > 1 and len(value) == 1 and value[0].kind == "word":  # x, y = point
-        _declare(names, [], target[0], found)
-        return
-    if len(names) != len(values) or not all(names) or not all(values):
-        raise _equation(value[0])
-    for name, tokens in zip(names, values, strict=True):
-        if name in found.definitions:
-            raise FormulaError(N_("“{text}” is defined twice."), target[0].start, text=name)
-        found.definitions[name] = tokens
-
-
-def _has_word(tokens: Tokens) -> bool:
-    return any(token.kind == "word" for token in tokens)
-
-
-def _equation(at: Token) -> FormulaError:
-    message = N_(
-        "An equation is not a loss. Give one expression to minimise, such as (left − right)^2."
-    )
-    return FormulaError(message, at.start)
-
-
-def third_variable(name: str, place: int | None) -> FormulaError:
-    return FormulaError(
-        N_("“{text}” would be a third variable, and a surface has two."), place, text=name
-    )
+def assignment(line: Tokens) -> tuple[list[Tokens], Tokens]:
+    """The targets and the value of `a = b = value`. `a += b` is `a = a + (b)`."""
+    target, *updates = split(line, "update")
+    if updates:
+        sign = line[len(target)]
+        value = line[len(target) + 1 :]
+        if not target:
+            raise out_of_place(sign.text, sign.start)
+        if not value:
+            raise nothing_follows(sign.text, sign.start)
+        text = sign.text.removesuffix("=")
+        operator = sign._replace(kind="^" if text == "**" else text, text=text)
+        opening = Token("(", "(", value[0].start, value[0].start)
+        closing = Token(")", ")", value[-1].end, value[-1].end)
+        return [target], [*target, operator, opening, *value, closing]
+    before_condition = split(line, "if")[0]  # “… if x = 0” assigns nothing
+    *targets, value = split(before_condition, "=")
+    value += line[len(before_condition) :]
+    if not value:
+        raise nothing_follows(line[-1].text, line[-1].start)
+    return targets, value

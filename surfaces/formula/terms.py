@@ -1,177 +1,234 @@
-"""Builds a piece of a formula twice at once: as a node to compute, and as LaTeX to show.
+"""Builds a piece of a formula twice at once: as nodes to compute, and as LaTeX to show.
 
 Both come from the same call, so the echo on screen cannot disagree with what is computed.
+A vector or a matrix is a node for each entry, and all that is here works entry by entry.
 """
 
 import math
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import reduce
-from typing import NamedTuple
+from functools import partial, reduce
 
+from .errors import MAX_WORK, sizes_differ, too_large
 from .graph import Graph, Node
+from .vocabulary import RECIPROCALS, name_latex
 
-GREEK = dict(zip(
-    ["alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "kappa", "lambda",
-     "mu", "nu", "xi", "rho", "sigma", "tau", "phi", "chi", "psi", "omega"],
-    "αβγδεζηθκλμνξρστφχψω", strict=True,
-))  # fmt: skip
-_GREEK_LATEX = {letter: f"\\{name} " for name, letter in GREEK.items()}
-
-_PLAIN = [
-    "sin",
-    "cos",
-    "tan",
-    "sinh",
-    "cosh",
-    "tanh",
-    "asin",
-    "acos",
-    "atan",
-    "asinh",
-    "acosh",
-    "atanh",
-]
-_PLAIN += ["exp", "expm1", "ln", "log1p", "sqrt", "cbrt", "abs", "sign", "floor", "ceil"]
-_PLAIN += ["sigmoid", "softplus", "relu"]
-_INVERSES = {
-    "sec": "cos",
-    "csc": "sin",
-    "cot": "tan",
-    "sech": "cosh",
-    "csch": "sinh",
-    "coth": "tanh",
-}
-
-# The fewest and the most arguments of each function.
-FUNCTIONS = dict.fromkeys([*_PLAIN, *_INVERSES, "log2", "log10", "square"], (1, 1))
-FUNCTIONS |= {
-    "log": (1, 2),
-    "pow": (2, 2),
-    "atan2": (2, 2),
-    "hypot": (2, 2),
-    "max": (2, 99),
-    "min": (2, 99),
-}
-SPELLINGS = {name: name for name in FUNCTIONS}
-SPELLINGS |= {prefix + name[1:]: name for name in _PLAIN[6:12] for prefix in ("arc", "ar")}
-SPELLINGS |= {"arctan2": "atan2", "fabs": "abs", "absolute": "abs", "sgn": "sign", "power": "pow"}
-SPELLINGS |= {"maximum": "max", "minimum": "min", "fmax": "max", "fmin": "min", "expit": "sigmoid"}
-
-_FENCES = {"sqrt": (r"\sqrt{", "}"), "cbrt": (r"\sqrt[3]{", "}"), "abs": (r"\left|", r"\right|")}
-_FENCES |= {"floor": (r"\lfloor ", r"\rfloor "), "ceil": (r"\lceil ", r"\rceil ")}
+_MAX_ECHO = 100_000  # characters
+_FENCES = {
+    "sqrt": (r"\sqrt{", "}"), "cbrt": (r"\sqrt[3]{", "}"), "abs": (r"\left|", r"\right|"),
+    "floor": (r"\lfloor ", r"\rfloor "), "ceil": (r"\lceil ", r"\rceil "),
+}  # fmt: skip
+_RELATIONS = {"<": r"\lt", "≤": r"\le", ">": r"\gt", "≥": r"\ge", "==": "=", "≠": r"\ne"}
 
 
 class Binding(IntEnum):
     """How tightly a term holds together, which decides where it needs brackets."""
 
-    SUM = 0
-    PRODUCT = 1
-    POWER = 2
-    ATOM = 3
+    LOGIC = 0
+    COMPARISON = 1
+    SUM = 2
+    PRODUCT = 3
+    POWER = 4
+    ATOM = 5
 
 
-class Term(NamedTuple):
-    node: Node
+@dataclass(frozen=True)
+class Term:
+    nodes: tuple[Node, ...]  # row by row
     latex: str
     binding: Binding = Binding.ATOM
+    shape: tuple[int, ...] = ()
+    is_row: bool = False  # a vector that was transposed
+    fraction: tuple[int, int] | None = None  # if it was written as one of whole numbers
+
+    @property
+    def node(self) -> Node:
+        return self.nodes[0]
 
     def inside(self, binding: Binding) -> str:
         return self.latex if self.binding >= binding else rf"\left({self.latex}\right)"
 
-
-def name_latex(name: str) -> str:
-    stem, _, index = name.partition("_")
-    stem = _GREEK_LATEX.get(stem, stem) if len(stem) == 1 else rf"\mathrm{{{stem}}}"
-    return f"{stem}_{{{index.replace('_', ',')}}}" if index else stem
+    def shown_as(self, latex: str, binding: Binding = Binding.ATOM) -> "Term":
+        return replace(self, latex=latex, binding=binding, fraction=None)
 
 
 class Terms:
     def __init__(self) -> None:
         self.graph = Graph()
+        self.spread_sizes: set[int] = set()  # of vectors whose entries all met one unknown number
+        self._work = 0
+
+    def spend(self, work: int) -> None:
+        """Sums and vectors make much from little text, so all work is counted."""
+        self._work += work
+        if self._work > MAX_WORK:
+            raise too_large()
+
+    def constant(self, term: Term) -> float | None:
+        return None if term.shape else self.graph.constant(term.node)
+
+    def symbol_name(self, term: Term) -> str | None:
+        label = self.graph.entries[term.node].label
+        return label if isinstance(label, str) and not term.shape else None
+
+    def entrywise(
+        self, compute: Callable[..., Node], parts: Sequence[Term], latex: str, binding: Binding
+    ) -> Term:
+        """Apply `compute` to each entry. A single number goes with every entry of a vector."""
+        largest = max(parts, key=lambda part: (len(part.nodes), len(part.shape)))
+        size = len(largest.nodes)
+        self.spend(size)
+        if len(latex) > _MAX_ECHO:
+            raise too_large()
+        for part in parts:
+            if len(part.nodes) > 1 and part.shape != largest.shape:
+                raise sizes_differ(largest.shape, part.shape)
+            if largest.shape and not part.shape and self.constant(part) is None:
+                self.spread_sizes.add(largest.shape[-1])
+        columns = [part.nodes * (size // len(part.nodes)) for part in parts]
+        nodes = tuple(map(compute, *columns))
+        return Term(nodes, latex, binding, largest.shape, largest.is_row)
+
+    def apply(self, operation: str, parts: Sequence[Term], latex: str, binding: Binding) -> Term:
+        return self.entrywise(partial(self.graph.apply, operation), parts, latex, binding)
 
     def number(self, value: float) -> Term:
-        digits, _, exponent = repr(value).removesuffix(".0").partition("e")
+        nodes = (self.graph.number(value),)
+        digits, _, exponent = repr(float(value)).removesuffix(".0").partition("e")
         if exponent:
-            return Term(
-                self.graph.number(value), rf"{digits}\cdot 10^{{{int(exponent)}}}", Binding.PRODUCT
-            )
-        return Term(self.graph.number(value), digits)
+            return Term(nodes, rf"{digits}\cdot 10^{{{int(exponent)}}}", Binding.PRODUCT)
+        return Term(nodes, digits, Binding.SUM if value < 0 else Binding.ATOM)
 
     def named_constant(self, name: str) -> Term:
         value, latex = (math.e, "e") if name == "e" else (math.pi, r"\pi ")
-        return Term(self.graph.number(value), latex)
+        return Term((self.graph.number(value),), latex)
 
     def symbol(self, name: str) -> Term:
-        return Term(self.graph.symbol(name), name_latex(name))
+        return Term((self.graph.symbol(name),), name_latex(name))
 
     def add(self, a: Term, sign: str, b: Term) -> Term:
-        node = self.graph.apply("add" if sign == "+" else "sub", a.node, b.node)
-        return Term(node, f"{a.latex} {sign} {b.inside(Binding.PRODUCT)}", Binding.SUM)
+        latex = f"{a.inside(Binding.SUM)} {sign} {b.inside(Binding.PRODUCT)}"
+        return self.apply("add" if sign == "+" else "sub", [a, b], latex, Binding.SUM)
 
     def negate(self, a: Term) -> Term:
-        return Term(self.graph.apply("neg", a.node), f"-{a.inside(Binding.PRODUCT)}", Binding.SUM)
+        negated = self.apply("neg", [a], f"-{a.inside(Binding.PRODUCT)}", Binding.SUM)
+        if a.fraction:
+            return replace(negated, fraction=(-a.fraction[0], a.fraction[1]))
+        return negated
 
     def multiply(self, a: Term, b: Term) -> Term:
+        is_negation = a.binding == Binding.SUM and re.fullmatch(r"-[^+-]*", a.latex)
+        left = a.latex if is_negation else a.inside(Binding.PRODUCT)
         right = b.inside(Binding.PRODUCT)
-        left = (
-            a.latex
-            if a.binding == Binding.SUM and self._is_negation(a)
-            else a.inside(Binding.PRODUCT)
-        )
-        dot = r" \cdot " if re.match(r"\d|\\frac", right) else r"\,"
+        sign = self.times_sign(right)
+        if a.shape and b.shape:
+            sign = r" \odot "
         binding = Binding.SUM if left.startswith("-") else Binding.PRODUCT
-        return Term(self.graph.apply("mul", a.node, b.node), left + dot + right, binding)
+        return self.apply("mul", [a, b], left + sign + right, binding)
+
+    def times_sign(self, right: str) -> str:
+        return r" \cdot " if re.match(r"\d|\\frac", right) else r"\,"
 
     def divide(self, a: Term, b: Term) -> Term:
-        return Term(
-            self.graph.apply("div", a.node, b.node),
-            rf"\frac{{{a.latex}}}{{{b.latex}}}",
-            Binding.POWER,
-        )
+        quotient = self.apply("div", [a, b], rf"\frac{{{a.latex}}}{{{b.latex}}}", Binding.POWER)
+        if a.latex.removeprefix("-").isdecimal() and b.latex.isdecimal():
+            return replace(quotient, fraction=(int(a.latex), int(b.latex)))
+        return quotient
 
     def power(self, a: Term, b: Term) -> Term:
-        is_e = self.graph.constant(a.node) == math.e
-        node = self.graph.apply("exp", b.node) if is_e else self.graph.apply("pow", a.node, b.node)
-        return Term(node, f"{a.inside(Binding.ATOM)}^{{{b.latex}}}", Binding.POWER)
+        latex = f"{a.inside(Binding.ATOM)}^{{{b.latex}}}"
+        if self.constant(a) == math.e:
+            return self.apply("exp", [b], latex, Binding.POWER)
+        return self.apply("pow", [a, b], latex, Binding.POWER)
+
+    def textbook_power(self, a: Term, b: Term) -> Term:
+        """As `power`, but x^(4/3) takes the real cube root of a negative x."""
+        power = self.power(a, b)
+        numerator, denominator = b.fraction or (0, 1)
+        is_odd_root = denominator % 2 == 1 and numerator % denominator != 0
+        if not is_odd_root or (self.constant(a) or 0) > 0:
+            return power
+        compute = partial(self._real_power, is_odd=numerator % 2 == 1)
+        return self.entrywise(compute, [a, b], power.latex, Binding.POWER)
 
     def root(self, degree: Term, a: Term) -> Term:
-        do, value = self.graph.apply, self.graph.constant(degree.node)
-        inverse = do("div", self.graph.number(1), degree.node)
-        if value is not None and value % 2 == 1:  # odd roots of negative numbers exist
-            node = do("mul", do("sign", a.node), do("pow", do("abs", a.node), inverse))
-        else:
-            node = do("pow", a.node, inverse)
-        return Term(node, rf"\sqrt[{{{degree.latex}}}]{{{a.latex}}}")
+        inverse = self.divide(self.number(1), degree)
+        latex = rf"\sqrt[{{{degree.latex}}}]{{{a.latex}}}"
+        if (self.constant(degree) or 0) % 2 == 1:
+            compute = partial(self._real_power, is_odd=True)
+            return self.entrywise(compute, [a, inverse], latex, Binding.ATOM)
+        return self.apply("pow", [a, inverse], latex, Binding.ATOM)
+
+    def _real_power(self, base: Node, exponent: Node, is_odd: bool) -> Node:
+        do = self.graph.apply
+        size = do("pow", do("abs", base), exponent)
+        return do("mul", do("sign", base), size) if is_odd else size
 
     def call(self, name: str, arguments: Sequence[Term]) -> Term:
-        do: Callable[..., Node] = self.graph.apply
-        nodes = [argument.node for argument in arguments]
-        listed = rf"\left({', '.join(argument.latex for argument in arguments)}\right)"
-        if name in ("square", "pow"):
-            return self.power(arguments[0], arguments[1] if name == "pow" else self.number(2.0))
+        first = arguments[0]
+        if name == "square":
+            return self.power(first, self.number(2))
+        if name == "pow":
+            return self.power(first, arguments[1])
         if name in ("log2", "log10"):
-            return self.call("log", [arguments[0], self.number(float(name[3:]))])
+            return self.call("log", [first, self.number(float(name.removeprefix("log")))])
         if name == "log" and len(arguments) == 2:
-            latex = rf"\log_{{{arguments[1].latex}}}\left({arguments[0].latex}\right)"
-            return Term(do("div", do("ln", nodes[0]), do("ln", nodes[1])), latex, Binding.POWER)
+            quotient = self.divide(*(self.call("ln", [each]) for each in arguments))
+            latex = rf"\log_{{{arguments[1].latex}}}\left({first.latex}\right)"
+            return quotient.shown_as(latex, Binding.POWER)
         name = "ln" if name == "log" else name
         if name in _FENCES:
-            return Term(do(name, *nodes), arguments[0].latex.join(_FENCES[name]))
-        if name in _INVERSES:
-            node = do("div", self.graph.number(1), do(_INVERSES[name], *nodes))
-        elif name == "hypot":
-            node = do("sqrt", do("add", *(do("mul", each, each) for each in nodes)))
-        elif name in ("max", "min"):
-            node = reduce(lambda a, b: do(name, a, b), nodes)
-        else:
-            node = do(name, *nodes)
-        return Term(node, rf"\operatorname{{{name}}}{listed}", Binding.POWER)
+            return self.apply(name, arguments, first.latex.join(_FENCES[name]), Binding.ATOM)
+        compute = partial(self._function, name)
+        return self.entrywise(compute, arguments, call_latex(name, arguments), Binding.POWER)
 
-    @staticmethod
-    def _is_negation(a: Term) -> bool:
-        """Whether a term of the loosest binding is `-u`, which needs no brackets in front of a
-        factor.
-        """
-        return re.fullmatch(r"-[^+-]*", a.latex) is not None
+    def _function(self, name: str, *nodes: Node) -> Node:
+        do = self.graph.apply
+        if name in RECIPROCALS:
+            return do("div", self.graph.number(1), do(RECIPROCALS[name], *nodes))
+        if name == "hypot":
+            return do("sqrt", do("add", *(do("mul", each, each) for each in nodes)))
+        if name in ("max", "min"):
+            return reduce(partial(do, name), nodes)
+        return do(name, *nodes)
+
+    def compare(self, a: Term, sign: str, b: Term) -> Term:
+        latex = f"{a.inside(Binding.SUM)} {_RELATIONS[sign]} {b.inside(Binding.SUM)}"
+        if sign == "≠":
+            return self.apply("not", [self.compare(a, "==", b)], latex, Binding.COMPARISON)
+        operation = "equal" if sign == "==" else "less" if sign in "<>" else "less_equal"
+        sides = [b, a] if sign in ">≥" else [a, b]
+        return self.apply(operation, sides, latex, Binding.COMPARISON)
+
+    def join(self, a: Term, word: str, b: Term) -> Term:
+        """`and` or `or`."""
+        sign = r"\land" if word == "and" else r"\lor"
+        latex = f"{a.inside(Binding.COMPARISON)} {sign} {b.inside(Binding.COMPARISON)}"
+        return self.apply(word, [a, b], latex, Binding.LOGIC)
+
+    def deny(self, a: Term) -> Term:
+        return self.apply("not", [a], rf"\neg {a.inside(Binding.ATOM)}", Binding.COMPARISON)
+
+    def cases(self, branches: Sequence[tuple[Term, Term]], otherwise: Term | None) -> Term:
+        """The value of the first (condition, value) that holds. If none does, there is a hole."""
+        rows = [rf"{value.latex} & \text{{if }} {test.latex}" for test, value in branches]
+        if otherwise is not None:
+            rows.append(rf"{otherwise.latex} & \text{{otherwise}}")
+        latex = r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
+        result = otherwise or self.number(math.nan)
+        for test, value in reversed(branches):
+            result = self.entrywise(self._where, [test, value, result], latex, Binding.SUM)
+        return result
+
+    def _where(self, test: Node, a: Node, b: Node) -> Node:
+        settled = self.graph.constant(test)
+        if settled is None:
+            return self.graph.apply("where", test, a, b)
+        return a if settled else b
+
+
+def call_latex(name: str, arguments: Sequence[Term]) -> str:
+    listed = ", ".join(argument.latex for argument in arguments)
+    return rf"\operatorname{{{name}}}\left({listed}\right)"

@@ -1,0 +1,96 @@
+"""Reads what stands in brackets: a group, a list, a matrix, cases, an absolute value or a norm."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from .errors import not_closed
+from .series import comprehension
+from .terms import Term
+from .tokens import BRACKETS, Token
+
+if TYPE_CHECKING:
+    from .parser import Parser
+
+_FENCED = {"|": "abs", "⟦": "abs", "⌊": "floor", "⌈": "ceil"}
+_ANGLES = ("⟨", "\u2329", "\u3008", r"\langle")
+
+
+def bracketed(parser: Parser, opening: Token) -> Term:
+    outer = parser.in_bars
+    parser.in_bars = opening.kind == "|"
+    first = parser.next
+    if opening.kind == "cases":
+        inside = _cases(parser)
+    elif opening.kind in _FENCED:
+        inside = parser.terms.call(_FENCED[opening.kind], [parser.sum()])
+    else:
+        inside = comprehension(parser) or parser.expression()
+        if parser.next.kind in (",", ";", "cell"):
+            inside = _list(parser, opening, first, inside)
+    if opening.kind == "|" and parser.next.kind != "|":
+        raise not_closed("|", opening.start)
+    if opening.kind == "⟪":
+        parser.require_vector(inside, first)
+    parser.expect(BRACKETS.get(opening.kind, "|"))
+    parser.in_bars = outer
+    if opening.kind == "⟪":
+        return parser.terms.norm(inside, _order(parser))
+    return inside
+
+
+def _list(parser: Parser, opening: Token, first: Token, entry: Term) -> Term:
+    closing = BRACKETS[opening.kind]
+    if parser.at_decimal_comma and _may_be_decimal(parser, opening):
+        raise parser.unexpected()
+    if parser.spelling(opening) in _ANGLES:  # ⟨a, b⟩
+        parser.require_vector(entry, first)
+        parser.take()
+        second = parser.next
+        other = parser.expression()
+        parser.require_vector(other, second)
+        return parser.terms.dot(entry, other)
+    rows = [[entry]]
+    while (separator := parser.accept(",", ";", "cell")) and parser.next.kind != closing:
+        if separator.kind == ";":
+            rows.append([])
+        rows[-1].append(parser.expression())
+    return parser.terms.matrix(rows)
+
+
+def _may_be_decimal(parser: Parser, opening: Token) -> bool:
+    """`(0,5x)` and `(0,5)x` hold a number. `[0,5]`, `(0,5,7)` and `b = (0,5)` are lists."""
+    after = parser.ahead(4)[2:]
+    if after[0] in (",", ";") or opening.kind in ("[", "matrix"):
+        return False
+    return parser.index > 2 or after[1] not in ("end", "'")
+
+
+def _cases(parser: Parser) -> Term:
+    branches: list[tuple[Term, Term]] = []
+    otherwise = None
+    while otherwise is None and (not branches or parser.next.kind != "endcases"):
+        value = parser.sum()
+        while parser.accept(",", "cell", "if", "for", ":"):
+            pass
+        if parser.accept("else"):
+            otherwise = value
+        else:
+            branches.append((parser.condition(), value))
+        parser.accept(",", ".")
+        if parser.next.kind != "endcases":
+            parser.expect(";")
+    return parser.terms.cases(branches, otherwise)
+
+
+def _order(parser: Parser) -> float:
+    """The subscript of a norm."""
+    if not parser.accept("_"):
+        return 2
+    is_braced = parser.ahead(3)[::2] == ["{", "}"]
+    sign = parser.tokens[parser.index + is_braced]
+    if sign.kind == "∞" or sign.text == "F":
+        parser.index += 3 if is_braced else 1
+        return math.inf if sign.kind == "∞" else 2
+    return parser.scope.settled(parser.latex_argument()) or 0
