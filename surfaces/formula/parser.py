@@ -164,6 +164,7 @@ class Parser(Cursor):
     def _with_suffixes(self, term: Term, first: Token) -> Term:
         """Transposes, indices, and methods such as PyTorch's `x.pow(2)`."""
         while True:
+            is_indexable = bool(term.shape) and self.scope.dialect == "python"
             if self.next.kind == "'":
                 term = self._transposed(term, first)
             elif self.ahead(3) == [".", "function", "("]:
@@ -171,14 +172,19 @@ class Parser(Cursor):
                 term = calls.method(self, term, first)
             elif self.ahead(2) in ([".", "size"], [".", "shape"]):
                 self.require_vector(term, first, self.take())
-                sizes = [len(term.nodes)] if self.take().kind == "size" else list(term.shape)
-                term = self.terms.vector([self.terms.number(size) for size in sizes])
-                term = term if self.last.kind == "shape" else self.terms.entries(term)[0]
-            elif self.next.kind == "[" and self.touching and self.scope.dialect == "python":
-                self.require_vector(term, first, self.next)
+                term = self._measure(term, self.take())
+            elif self.next.kind == "[" and self.touching and is_indexable:
+                term = names.indexed(self, term)
+            elif self.ahead(3) == ["[", "number", "]"] and self.scope.dialect == "python":
+                self.require_vector(term, first, self.next)  # (A @ x)[0] is no product
                 term = names.indexed(self, term)
             else:
                 return term
+
+    def _measure(self, term: Term, attribute: Token) -> Term:
+        if attribute.kind == "size":
+            return self.terms.number(len(term.nodes))
+        return self.terms.vector([self.terms.number(size) for size in term.shape])
 
     def _transposed(self, term: Term, first: Token) -> Term:
         sign = self.take()
@@ -201,7 +207,7 @@ class Parser(Cursor):
                 raise FormulaError(message, token.start, text=token.text)
             return self.terms.number(float(token.text))
         if token.kind == "name":
-            return self.name(token)
+            return names.name(self, token)
         with self.nested():
             if token.kind == "function":
                 return calls.function(self, token)
@@ -212,9 +218,6 @@ class Parser(Cursor):
             if token.kind in ("root", "√", "∛"):
                 return self._root(token)
             return brackets.bracketed(self, token)
-
-    def name(self, token: Token) -> Term:
-        return names.name(self, token)
 
     def latex_argument(self) -> Term:
         self.split_digit()

@@ -43,10 +43,11 @@ _KEYWORDS = {
 _LETTER_COMMANDS = {"pi": "pi", "ell": "l", "Delta": "Δ", "arg": "arg", "argmin": "argmin"}
 
 _PYTHON = re.compile(
-    r"\b(?:np|numpy|torch|jnp|tf)\.\w|\bdef |(?<!\\)\blambda [\w ,=.]*:|\*\*|\.T\b|\w ?@ ?[\w(]"
+    r"\b(?:np|numpy|torch|jnp|tf)\.\w|\bdef |(?<!\\)\blambda [\w ,=.]*:|\*\*|\.T\b|[\w)\]] ?@"
 )
 _MATLAB = re.compile(r"@ ?\(|^\s*(?:function|syms) |\.[*/^]|[\w)\]]'", re.MULTILINE)
-_OTHER_LANGUAGE = re.compile(r"\bfunction(?: +\w+)? *\(|=>|\) *->(?![^\n]*:)")
+_OTHER_LANGUAGE = re.compile(r"\bfunction(?: +\w+)? *\((?![^()]*\) *=)|=>|\) *->(?![^\n]*:)")
+_VALUE_END = re.compile(r"[\w)\]] *\Z")
 _WORDS_AFTER_PERCENT = re.compile(r"%+ *[^\W\d_]{3}")
 
 _TOKEN = re.compile(
@@ -144,7 +145,8 @@ def _cut(typed: str) -> Iterator[Token]:
             position += len(text[position:].partition("\n")[0])
             continue
         kind, found = _meaning(match, start)
-        if kind == "header" and match[0].startswith("@") and dialect == "python":
+        follows_value = kind == "header" and _VALUE_END.search(text, 0, position)
+        if follows_value and match[0].startswith("@"):
             yield Token("@", "@", start, start + 1)  # A @ (x - c)
             position += 1
             continue

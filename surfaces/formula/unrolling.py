@@ -1,6 +1,7 @@
 """Turns statements into one expression: loops are unrolled, and branches become cases."""
 
 import math
+from dataclasses import replace
 from functools import reduce
 
 from ..base import N_, FormulaError
@@ -86,7 +87,8 @@ class Unrolling:
         elif is_changing or is_renumbered:
             scope.known[name] = term
         else:
-            scope.known[name] = term.shown_as(name_latex(name))
+            is_row = term.is_row and not is_literal  # MATLAB's [1 2]' is a column
+            scope.known[name] = replace(term.shown_as(name_latex(name)), is_row=is_row)
             self.definitions[name] = term.latex
 
     def _branch(self, branches: list[tuple[Tokens, Block]], conditions: list[Term]) -> bool:
