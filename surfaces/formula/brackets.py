@@ -6,6 +6,7 @@ import math
 from typing import TYPE_CHECKING
 
 from .errors import not_closed
+from .library import TOTALS
 from .series import comprehension
 from .terms import Term
 from .tokens import BRACKETS, Token
@@ -24,7 +25,7 @@ def bracketed(parser: Parser, opening: Token) -> Term:
     if opening.kind == "cases":
         inside = _cases(parser)
     elif opening.kind in _FENCED:
-        inside = parser.terms.call(_FENCED[opening.kind], [parser.sum()])
+        inside = _fenced(parser, _FENCED[opening.kind], parser.sum())
     else:
         inside = comprehension(parser) or parser.expression()
         if parser.next.kind in (",", ";", "cell"):
@@ -38,6 +39,15 @@ def bracketed(parser: Parser, opening: Token) -> Term:
     if opening.kind == "⟪":
         return parser.terms.norm(inside, _order(parser))
     return inside
+
+
+def _fenced(parser: Parser, name: str, inside: Term) -> Term:
+    """On paper |x| of a vector is its length. In mean(|x|) it goes entry by entry."""
+    if name == "abs" and len(inside.shape) == 1:
+        functions = {token.text for token in parser.tokens if token.kind == "function"}
+        if functions.isdisjoint(TOTALS):
+            return parser.terms.norm(inside)
+    return parser.terms.call(name, [inside])
 
 
 def _list(parser: Parser, opening: Token, first: Token, entry: Term) -> Term:

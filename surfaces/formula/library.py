@@ -10,8 +10,8 @@ from .scope import Scope
 from .terms import Binding, Term, call_latex
 from .tokens import Token
 
-_TOTALS = ("sum", "mean", "prod", "max", "min", "logsumexp")
-OPTIONS: dict[str, tuple[str, ...]] = dict.fromkeys(_TOTALS, ("axis", "dim"))
+TOTALS = ("sum", "mean", "prod", "max", "min", "logsumexp")
+OPTIONS: dict[str, tuple[str, ...]] = dict.fromkeys(TOTALS, ("axis", "dim"))
 OPTIONS["norm"] = ("axis", "dim", "ord", "p")
 OPTIONS["clip"] = ("min", "max", "a_min", "a_max")
 
@@ -20,7 +20,7 @@ def vector_arguments(name: str) -> int:
     """How many of a function's first arguments must be vectors."""
     if name in ("dot", "matmul", "zip"):
         return MAX_TERMS
-    return name in (*_TOTALS, "norm", "transpose", "len", "diag", "enumerate", "mse_loss")
+    return name in (*TOTALS, "norm", "transpose", "len", "diag", "enumerate", "mse_loss")
 
 
 def call_library(scope: Scope, at: Token, given: list[Term], options: Mapping[str, Term]) -> Term:
@@ -54,7 +54,7 @@ def call_library(scope: Scope, at: Token, given: list[Term], options: Mapping[st
             return terms.norm(a, (scope.settled(order) or 0) if order else 2, axis)
         case "logsumexp":
             return _logsumexp(scope, a, _axis(scope, at, given, options))
-    if name in _TOTALS:
+    if name in TOTALS:
         return terms.total(name, a, _axis(scope, at, given, options))
     if name in ("transpose", "len", "zip", "enumerate", "diag"):
         return _rearranged(scope, at, given)

@@ -12,7 +12,7 @@ from .errors import (
     second_formula,
     too_deep,
 )
-from .prose import refuse_equation_number, without_preamble
+from .prose import refuse_equation_number, without_domain, without_preamble
 from .statements import (
     Assign,
     Block,
@@ -140,7 +140,7 @@ class Outline:
                 raise equation(line[at].start)
             rest = line[at + 1 :]
             return self._code_header(line[at]) + (self._simple(rest) if rest else [])
-        line, minimised = without_preamble(line)
+        line, minimised = without_preamble(without_domain(line))
         if minimised:
             self._declare(minimised, [], line[0])
         targets, value = assignment(line)
@@ -278,14 +278,18 @@ def _counters(tokens: Tokens) -> list[str]:
 
 
 def _capitals(tokens: Tokens) -> set[str]:
-    """`X` is `x`, unless both are used and one is assigned, as in `x = X[0]`."""
+    """`X` is `x`, unless it is a matrix of data, or both are used as in `x = X[0]`."""
     words = {token.text for token in tokens}
     targets = set()
+    data = set()
     for line in lines_of(tokens):
         target, *values = split(line, "=")
         if values and "(" not in kinds_of(target):
             targets |= {token.text.upper() for token in target}
-    return {letter for letter in "XY" if letter in targets and {letter, letter.lower()} <= words}
+        if values and [token.text for token in target] == ["X"]:
+            data |= {"X" for token in values[0] if token.kind in ("[", "matrix")}
+    both_cases = {letter for letter in "XY" if {letter, letter.lower()} <= words}
+    return data | (both_cases & targets)
 
 
 def _tokens_within(header: Token, text: str) -> Tokens:

@@ -51,7 +51,7 @@ class Parser(Cursor):
         branches = []
         while word := self.accept("if"):
             branches.append((self.condition(), value))
-            if not self.accept("else", ","):
+            if not self.accept("else", ",", ";"):
                 message = N_("Say what holds otherwise, as in x^2 if x < 1 else 2x - 1.")
                 raise FormulaError(message, word.start)
             value = self.sum()
@@ -64,7 +64,7 @@ class Parser(Cursor):
         return self.terms.cases(branches, value)
 
     def _is_last_case(self) -> bool:
-        return self.find("else", self.index) is None and self.find(",", self.index) is None
+        return all(self.find(kind, self.index) is None for kind in ("else", ",", ";"))
 
     def condition(self, first: Term | None = None) -> Term:
         """Comparisons joined by `and` and `or`. `first` is a sum that has been read already."""
@@ -265,12 +265,10 @@ class Parser(Cursor):
     def _require_coefficient(self, first: Token, slash: Token, below: Token, above: Term) -> None:
         """After a division, only a numeric fraction may go on without an operator: `1/2x`."""
         is_numeric = below.kind == "number" and below == self.last and self.is_constant(above)
-        if is_numeric and self.next.text != "π":
+        may_go_below = self.next.text == "π" or self.ahead(2) == ["name", "∑"]  # 1/2π, 1/2n ∑
+        is_mean = self.next.kind == "∑" and self.is_constant(above)  # 1/n ∑
+        if is_mean or (is_numeric and not may_go_below):
             return
-        if self.next.kind == "∑" and self.is_constant(above):  # 1/n ∑ is a mean to everyone
-            is_two_letters = self.last != below and below.kind not in BRACKETS
-            if not is_two_letters:
-                return
         top = self.typed[first.start : slash.start].strip()
         near = self.since(below)
         far = self._next_factor_text()

@@ -5,14 +5,15 @@ import re
 from ..base import N_, FormulaError
 from .errors import constraint, nothing_follows, third_variable
 from .tidying import VALUE_ENDS
-from .tokens import Tokens, kinds_of, partners, split
+from .tokens import COMPARISONS, Tokens, kinds_of, partners, split, top_level
 from .vocabulary import LIBRARY_SPELLINGS, SPELLINGS
 from .words import declared_name
 
 _FILLERS = {
     "let", "consider", "given", "define", "suppose", "find", "the", "function", "loss", "cost",
-    "objective", "of", "minimize", "minimise", "arg",
+    "objective", "of", "is", "minimize", "minimise", "arg",
 }  # fmt: skip
+_NUMBERS = (["(", "number", ")"], ["[", "number", "]"])
 _EXTREMUM = re.compile(r"(?:arg)?(?P<way>min|max)(?:imum|imi[sz]e)?(?:_(?P<over>\w+))?", re.I)
 
 
@@ -25,7 +26,9 @@ def without_preamble(line: Tokens) -> tuple[Tokens, list[str]]:
         starts_formula = following.kind in ("word", "name", "number", ":", "frac", "∑", "⟪")
         is_filler = word.text.lower() in _FILLERS and len(word.text) > 1
         is_verb = word.text.lower().endswith(("ize", "ise"))
-        if extremum and (starts_formula or is_verb or following.kind == "_" or extremum["over"]):
+        is_loose = word.end < following.start and _holds_one_term(line[1:])  # min (x - 1)^2
+        starts_problem = starts_formula or is_verb or is_loose or following.kind == "_"
+        if extremum and (starts_problem or extremum["over"]):
             if extremum["way"].lower() == "max":
                 message = N_("Optimizers minimise. To maximise a function, put a minus before it.")
                 raise FormulaError(message, word.start)
@@ -45,6 +48,25 @@ def without_preamble(line: Tokens) -> tuple[Tokens, list[str]]:
     return line, variables
 
 
+def _holds_one_term(tokens: Tokens) -> bool:
+    if tokens[0].kind != "(":
+        return False
+    inside = tokens[1 : partners(tokens)[0]]
+    return len(inside) > 1 and not {",", "["} & set(kinds_of(inside))
+
+
+def without_domain(line: Tokens) -> Tokens:
+    """The line without a last `, x ∈ R^2`. Any other domain is a constraint."""
+    *parts, last = split(line, ",")
+    kinds = set(kinds_of(line))
+    if not parts or kinds & {"if", "for", "cases"}:
+        return line
+    if not any(last[index].kind in ("in", *COMPARISONS) for index in top_level(last)):
+        return line
+    _minimised(last)
+    return line[: -len(last) - 1]
+
+
 def _minimised(subscript: Tokens) -> list[str]:
     """The names in `x, y` or `x ∈ R^2`."""
     names, *domains = split(subscript, "in")
@@ -61,16 +83,24 @@ def _minimised(subscript: Tokens) -> list[str]:
 
 
 def refuse_equation_number(typed: str, value: Tokens) -> None:
-    """A last `(3)` that stands apart may be a factor, or the number of the equation."""
-    if kinds_of(value[-3:]) != ["(", "number", ")"] or len(value) == 3:
+    """A `(3)` that stands apart at either end may be a factor, or the number of the equation."""
+    if len(value) <= len(_NUMBERS[0]):
         return
-    before, opening, number, _ = value[-4:]
-    is_function = before.text.lower() in SPELLINGS or before.text in LIBRARY_SPELLINGS
-    gap = typed[before.end : opening.start].replace("}", "").removesuffix(r"\left")
-    stands_apart = gap not in ("", r"\,")
-    if before.kind in (*VALUE_ENDS, ",", ".") and stands_apart and not is_function:
-        message = N_(
-            "“({text})” may be the number of the equation, or a factor. Remove it, or write * "
-            "before it."
-        )
-        raise FormulaError(message, opening.start, text=number.text)
+    if kinds_of(value[-3:]) in _NUMBERS:
+        before, opening, number, _ = value[-4:]
+        is_function = before.text.lower() in SPELLINGS or before.text in LIBRARY_SPELLINGS
+        gap = typed[before.end : opening.start].replace("}", "").removesuffix(r"\left")
+        if before.kind in (*VALUE_ENDS, ",", ".") and gap not in ("", r"\,") and not is_function:
+            raise _equation_number(number.text, opening.start)
+    opening, number, closing, after = value[:4]
+    starts_text = kinds_of(value[:3]) in _NUMBERS and not typed[: opening.start].strip()
+    stands_apart = closing.end < after.start and after.kind in ("word", "(", "frac")
+    if starts_text and stands_apart and number.text.isdecimal():
+        raise _equation_number(number.text, opening.start)
+
+
+def _equation_number(text: str, place: int) -> FormulaError:
+    message = N_(
+        "“({text})” may be the number of the equation, or a factor. Remove it, or multiply with *."
+    )
+    return FormulaError(message, place, text=text)

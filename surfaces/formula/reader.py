@@ -1,12 +1,13 @@
 """From typed text to a `Formula`: its variables, its dials, its graph and the echo."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
 from ..base import N_, FormulaError
-from .errors import ShapeError, check_dials, constraint, third_variable, too_deep
+from .errors import ShapeError, check_dials, constraint, not_a_vector, third_variable, too_deep
 from .graph import Graph, Node
 from .names import variable_has_value
 from .outline import CONSTANTS, Outline
@@ -19,6 +20,8 @@ from .unrolling import Unrolling
 from .variables import choose_variables, refuse_third_parameter, vector_variable
 from .vectors import VectorTerms
 from .vocabulary import name_latex, plain_name
+
+_BOLD = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec)[ {]*\Z")
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,11 +101,12 @@ def _size_letters(outline: Outline) -> set[str]:
 def _read(outline: Outline, scope: Scope) -> Formula:
     unrolling = Unrolling(outline, scope)
     loss = unrolling.loss()
-    _require_a_number(loss, outline)
     graph, output = scope.terms.graph, loss.node
     if scope.fixed:
         graph, output = graph.with_values(output, scope.fixed)
     names = graph.symbols_in(output)
+    _require_data(names, scope)
+    _require_a_number(loss, outline)
     variables = _entries(scope) if scope.vector else choose_variables(names, outline, scope)
     dials = {name: scope.values.get(name, 1.0) for name in names if name not in variables}
     if "z" in dials and "z" not in outline.declared:
@@ -126,6 +130,19 @@ def _require_a_number(loss: Term, outline: Outline) -> None:
     if len(loss.nodes) > 1:
         message = N_("This gives {count} numbers, and a loss is one. Take their sum, mean or norm.")
         raise ShapeError(message, place, count=len(loss.nodes))
+
+
+def _require_data(names: list[str], scope: Scope) -> None:
+    """Refuse what would be read, but with a dial in place of a vector or the other way round."""
+    for name in names:
+        at = scope.mentions.get(name)
+        if at and "_" not in name and _BOLD.search(scope.typed, 0, at.start):
+            raise not_a_vector(name, at.start)
+    if scope.sizes and {"x_1", "x_2", "y_1", "y_2"} <= set(names) - set(scope.values):
+        raise not_a_vector("y", scope.mentions["y_1"].start)
+    if not names and any(term.shape for term in scope.known.values()):
+        message = N_("Every name has a value, so nothing is left to vary. Leave the start out.")
+        raise FormulaError(message)
 
 
 def _require_used(outline: Outline, scope: Scope, variables: tuple[str, ...]) -> None:

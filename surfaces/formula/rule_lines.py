@@ -84,9 +84,11 @@ def _point_names(lines: list[Line]) -> dict[str, str]:
     ]
     moved = [line.name for line in lines if line.name in [read.name for read in line.reads]]
     point = max(assigned, key=lambda name: (name == "theta", name in moved, name in differentiated))
-    if point == "p":
-        return {"theta": "p"}
     names = {f"{point}_{accent}": f"p_{accent}" for accent in ACCENTS}
+    if all(line.name != f"d{point}" for line in lines):  # x -= lr*dx
+        names[f"d{point}"] = "grad"
+    if point == "p":
+        return names | {"theta": "p"}
     return names | {"p": "P", point: "p", OLD + point: f"{OLD}p"}
 
 

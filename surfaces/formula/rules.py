@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from ..base import N_, Array, FormulaError
-from .errors import check_dials, too_deep
+from .errors import check_dials, out_of_place, too_deep
 from .graph import Node
 from .parser import Parser
 from .rule_lines import Line, is_setting, rule_lines
@@ -100,6 +100,8 @@ class _RuleReader:
         for index, line in enumerate(self.lines):
             self.scope.known = self._meanings(line)
             term = Parser(line.value, self.scope).whole()
+            if stranger := self.scope.mentions.get("T"):  # 2^T
+                raise out_of_place(self._spelling(stranger), stranger.start)
             if line.name == "p":
                 self._add_moves(line.value, self.current.get("p", old_point))
             is_final = all(later.name != line.name for later in self.lines[index + 1 :])

@@ -119,14 +119,14 @@ class Terms:
         return negated
 
     def multiply(self, a: Term, b: Term) -> Term:
+        if a.shape and b.shape:
+            latex = rf"{a.inside(Binding.POWER)} \odot {b.inside(Binding.POWER)}"
+            return self.apply("mul", [a, b], latex, Binding.PRODUCT)
         is_negation = a.binding == Binding.SUM and re.fullmatch(r"-[^+-]*", a.latex)
         left = a.latex if is_negation else a.inside(Binding.PRODUCT)
         right = b.inside(Binding.PRODUCT)
-        sign = self.times_sign(right)
-        if a.shape and b.shape:
-            sign = r" \odot "
         binding = Binding.SUM if left.startswith("-") else Binding.PRODUCT
-        return self.apply("mul", [a, b], left + sign + right, binding)
+        return self.apply("mul", [a, b], left + self.times_sign(right) + right, binding)
 
     def times_sign(self, right: str) -> str:
         return r" \cdot " if re.match(r"\d|\\frac", right) else r"\,"
