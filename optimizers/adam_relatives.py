@@ -41,9 +41,9 @@ class AdamLike(Optimizer):
         return {"m": np.zeros_like(p), "v": np.zeros_like(p)}
 
     def averages(self, g: Array, state: State) -> tuple[Array, Array]:
-        return self.beta1 * state["m"] + (1 - self.beta1) * g, self.beta2 * state["v"] + (
-            1 - self.beta2
-        ) * g**2
+        m = self.beta1 * state["m"] + (1 - self.beta1) * g
+        v = self.beta2 * state["v"] + (1 - self.beta2) * g**2
+        return m, v
 
     def pytorch_class(self, name: str, **more: Any) -> tuple[str, dict[str, Any]]:
         return name, {"lr": self.lr, "betas": (self.beta1, self.beta2), "eps": self.eps, **more}
@@ -247,7 +247,7 @@ class RAdam(AdamLike):
         m, v = self.averages(g, state)
         m_hat = m / (1 - power(self.beta1, t))
         limit = 2 / (1 - self.beta2) - 1
-        rho = np.asarray(limit - 2 * t * power(self.beta2, t) / (1 - power(self.beta2, t)))
+        rho = np.subtract(limit, 2 * t * power(self.beta2, t) / (1 - power(self.beta2, t)))
         r = np.sqrt(np.abs((rho - 4) * (rho - 2) * limit / ((limit - 4) * (limit - 2) * rho)))
         a = np.where(rho > 5, r * np.sqrt(1 - power(self.beta2, t)) / (np.sqrt(v) + self.eps), 1.0)
         terms = {

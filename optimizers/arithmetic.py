@@ -11,7 +11,7 @@ def power(base: Number, exponent: Number) -> Number:
     On arrays `**` may differ from Python's in the last bit, and a long run can blow that up into
     another path. `np.float_power` rounds as Python does.
     """
-    if isinstance(base, np.ndarray) or isinstance(exponent, np.ndarray):
-        return np.float_power(base, exponent)
-    result: float = base**exponent
-    return result
+    if isinstance(base, (float, int)) and isinstance(exponent, (float, int)):
+        result: float = base**exponent
+        return result
+    return np.float_power(base, exponent)

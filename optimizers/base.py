@@ -3,6 +3,7 @@
 Points have the coordinate axis first: shape (D,) for one run, (D, B) for a batch.
 A hyperparameter is a number, or an array of shape (B,) that broadcasts over the batch.
 So a rule must use `np.where`, never `if`, on anything but a switch.
+The same lets it be recorded for the browser. `control.py` has loops that allow both.
 """
 
 from collections.abc import Mapping

@@ -185,7 +185,7 @@ class Accelerated(Optimizer):
         return {"delta": np.zeros_like(p)}
 
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
-        momentum = max(t - 2, 0) / (t + 1)
+        momentum = np.maximum(t - 2, 0) / (t + 1)
         jump = momentum * state["delta"]
         ahead = p + jump
         g = f.grad(ahead)

@@ -89,7 +89,8 @@ class BFGS(QuasiNewton):
     fits_networks = False
 
     def memory(self, p: Array) -> State:
-        return {"M": np.multiply.outer(np.eye(len(p)), np.ones_like(p[0]))}
+        identity = np.multiply.outer(np.eye(len(p)), np.ones_like(p[0]))
+        return {"M": identity, "rho": np.zeros_like(p[0]), "u": np.zeros_like(p)}
 
     def direction(self, state: State, t: int) -> tuple[dict[str, Array], State]:
         return {N_("quasi-Newton step"): -(state["M"] * state["g"]).sum(axis=1)}, {}
@@ -135,7 +136,8 @@ class LBFGS(QuasiNewton):
     history_size: Annotated[int, Dial(N_("Steps remembered"), "m", (1, 100), (1, 20), "count")] = 10
 
     def memory(self, p: Array) -> State:
-        return {"pairs": [], "gamma": np.ones_like(p[0])}
+        blank = np.zeros_like(p), np.zeros_like(p), np.zeros_like(p[0])  # ρ = 0 has no effect
+        return {"pairs": [blank] * self.history_size, "gamma": np.ones_like(p[0])}
 
     def first_guess(self, state: State, d: Array, slope: Array) -> Array:
         return np.where(state["gain"] > 0, 1, super().first_guess(state, d, slope))
@@ -178,9 +180,10 @@ class CoordinateDescent(LineSearchMethod):
     fits_networks = False
 
     def direction(self, state: State, t: int) -> tuple[dict[str, Array], State]:
-        axis = np.zeros_like(state["g"])
-        axis[(t - 1) % len(axis)] = 1
-        return {N_("along one axis"): -axis * state["g"]}, {"e": axis}
+        g = state["g"]
+        is_its_turn = np.arange(len(g)) == (t - 1) % len(g)
+        axis = np.multiply.outer(is_its_turn, np.ones_like(g[0]))
+        return {N_("along one axis"): -axis * g}, {"e": axis}
 
     idea = N_("Minimise along one axis at a time. It is quick when the variables do not interact.")
     paper = Paper(

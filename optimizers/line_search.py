@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from .base import CURVATURE, N_, Array, Dial, Number, Objective, Optimizer, State, Step, dot
+from .control import while_searching
 
 C1 = 1e-4
 MAX_TRIALS = 25
@@ -30,22 +31,29 @@ class Trial(NamedTuple):
         )
 
 
+class Bracket(NamedTuple):
+    low: Trial  # the best trial so far
+    high: Trial  # closes the bracket, once the search has gone too far
+    alpha: Array  # to try next
+    is_met: Array
+    searching: Array
+
+
 def wolfe_search(
     f: Objective, p: Array, d: Array, here: Trial, alpha: Array, c2: Number, searching: Array
 ) -> tuple[Trial, Array, list[Array]]:
     """Look along `d` for a point that is clearly lower, and clearly flatter: the strong Wolfe
     conditions.
 
-    Returns the lowest point found, whether it meets them, and all the points tried. `low` is the
-    best trial so far, and `high` closes the bracket once the search has gone too far. After Nocedal
+    Returns the lowest point found, whether it meets them, and all the points tried. After Nocedal
     and Wright's algorithms 3.5 and 3.6, with masks so that each run of a batch goes its own way.
     """
-    low, high = here, here._replace(alpha=np.full_like(here.slope, np.inf))
-    farthest = (
-        10 * (1 + np.sqrt(dot(p, p))) / np.sqrt(dot(d, d))
-    )  # a slope that never ends must not end the run
-    alpha, is_met, tried = np.minimum(alpha, farthest), np.zeros_like(searching), list[Array]()
-    while searching.any() and len(tried) < MAX_TRIALS:
+    # A slope that never ends must not end the run.
+    farthest = 10 * (1 + np.sqrt(dot(p, p))) / np.sqrt(dot(d, d))
+    tried: list[Array] = []
+
+    def advance(bracket: Bracket) -> Bracket:
+        low, high, alpha, is_met, searching = bracket
         tried.append(p + alpha * d)
         grad = f.grad(tried[-1])
         trial = Trial(alpha, f.value(tried[-1]), grad, dot(grad, d))
@@ -59,7 +67,12 @@ def wolfe_search(
             np.isinf(high.alpha), np.minimum(3 * low.alpha, farthest), _interpolate(low, high)
         )
         searching = searching & ~is_met & (p + alpha * d != p + low.alpha * d).any(axis=0)
-    return low, is_met, tried
+        return Bracket(low, high, alpha, is_met, searching)
+
+    far = here._replace(alpha=np.full_like(here.slope, np.inf))
+    first = Bracket(here, far, np.minimum(alpha, farthest), np.zeros_like(searching), searching)
+    last = while_searching(advance, first, MAX_TRIALS)
+    return last.low, last.is_met, tried
 
 
 def _interpolate(low: Trial, high: Trial) -> Array:
@@ -71,9 +84,8 @@ def _interpolate(low: Trial, high: Trial) -> Array:
     d1 = low.slope + high.slope - 3 * (high.value - low.value) / width
     d2 = np.sign(width) * np.sqrt(d1 * d1 - low.slope * high.slope)
     share = 1 - (high.slope + d2 - d1) / (high.slope - low.slope + 2 * d2)
-    return np.asarray(
-        low.alpha + width * np.where(np.isfinite(share), np.clip(share, 0.02, 0.95), 0.5)
-    )
+    alpha: Array = low.alpha + width * np.where(np.isfinite(share), np.clip(share, 0.02, 0.95), 0.5)
+    return alpha
 
 
 @dataclass(frozen=True)
@@ -119,7 +131,7 @@ class LineSearchMethod(Optimizer):
         d = sum(parts.values(), np.zeros_like(p))
         here = Trial(np.zeros_like(p[0]), state["f"], state["g"], dot(state["g"], d))
         # A failure wipes the memory. After a second one, trying again would only repeat it.
-        searching = np.asarray((here.slope < 0) & (state["failures"] < 2))
+        searching = (here.slope < 0) & (state["failures"] < 2)
         found, is_met, tried = wolfe_search(
             f, p, d, here, self.first_guess(state, d, here.slope), self.c2, searching
         )

@@ -21,6 +21,7 @@ from .base import (
     dot,
     rival,
 )
+from .eigen import eigen
 
 HESSIAN = r"$H = \nabla^2 f($at)"
 
@@ -82,7 +83,7 @@ class SaddleFreeNewton(Newton):
     title = N_("Saddle-free Newton")
 
     def curvatures(self, eigenvalues: Array) -> Array:
-        return np.asarray(np.abs(eigenvalues) + self.damping)
+        return np.add(np.abs(eigenvalues), self.damping)
 
     idea = N_(
         "Newton's method with every curvature made positive, so that saddles repel instead of "
@@ -104,13 +105,3 @@ class SaddleFreeNewton(Newton):
             absolute,
             r"$p = $old_p - \left($A + $damping * I\right)^{-1} $g",
         ]
-
-
-def eigen(hessian: Array) -> tuple[Array, Array]:
-    """Eigenvalues, lowest first, and their eigenvectors, with any batch axis last.
-
-    NaN in gives NaN out.
-    """
-    is_finite = np.isfinite(hessian).all(axis=(0, 1))
-    values, vectors = np.linalg.eigh(np.where(is_finite, hessian, 0).T)
-    return np.where(is_finite, values.T, np.nan), vectors.T

@@ -26,6 +26,7 @@ from .base import (
     dot,
     rival,
 )
+from .control import may_hold
 
 
 @dataclass(frozen=True)
@@ -182,8 +183,10 @@ class Sophia(Optimizer):
         m_hat = m / (1 - power(self.beta1, t))
         curvature = np.maximum(self.gamma * h, self.eps)
         u = np.clip(m_hat / curvature, -self.clip_threshold, self.clip_threshold)
-        if (t - 1) % self.update_interval == 0:
-            h = self.beta2 * h + (1 - self.beta2) * np.einsum("ii...->i...", f.hess(p))
+        is_due = (t - 1) % self.update_interval == 0
+        if may_hold(is_due):
+            diagonal = np.stack([row[axis] for axis, row in enumerate(f.hess(p))])
+            h = np.where(is_due, self.beta2 * h + (1 - self.beta2) * diagonal, h)
         vectors = {
             N_("weight decay"): -self.lr * self.weight_decay * p,
             N_("capped step"): -self.lr * u,

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from downslope.engine.chance import Stream, draws
 from downslope.engine.objective import PerturbedObjective
 from downslope.engine.run import Run
-from downslope.optimizers import Array, Step
+from downslope.optimizers import Array, Number, Schedule, State, Step
 
 
 class Loop:
@@ -29,25 +30,46 @@ class Loop:
         schedule = runner.perturbations.schedule
         self.start = start
         self.steps = run.steps
-        self.optimizer: Any = replace(runner.optimizer, **own)
-        self.shares = schedule.shares(run.steps) if schedule else None
+        self.seeds = seeds or [run.seed]
+        self.unscheduled: Any = replace(runner.optimizer, **own)
+        self.optimizer = self.unscheduled  # with the rate of the latest step
+        self._shares = self.shares(schedule) if schedule else None
         self.objective = PerturbedObjective(
-            run.problem, vars(runner.perturbations) | others, seeds or [run.seed], start.ndim > 1
+            run.problem, runner.perturbations, others, self.seeds, self.draws, start.ndim > 1
         )
         self.first_state = self.optimizer.init(self.objective, start)
 
     def __iter__(self) -> Iterator[tuple[Array, Step]]:
-        f = self.objective
         p = self.start
         state = self.first_state
-        unscheduled = self.optimizer
         for t in range(1, self.steps + 1):
-            if f.changes_each_step:
-                f.begin_step(t, p)
-            if self.shares is not None:
-                self.optimizer = replace(unscheduled, lr=unscheduled.lr * self.shares[t - 1])
-            step = self.optimizer.step(f, p, state, t)
-            for vector in step.vectors.values():
-                p = p + vector
+            p, step = self.advance(p, state, t)
             state = step.state
             yield p, step
+
+    def advance(self, p: Array, state: State, t: int) -> tuple[Array, Step]:
+        f = self.objective
+        if f.changes_each_step:
+            f.begin_step(t, p)
+        if self._shares is not None:
+            self.optimizer = replace(self.unscheduled, lr=self.unscheduled.lr * next(self._shares))
+        step = self.optimizer.step(f, p, state, t)
+        for vector in step.vectors.values():
+            p = p + vector
+        return p, step
+
+    def shares(self, schedule: Schedule) -> Iterator[Array]:
+        """Of the rate, for each step in turn."""
+        return iter(schedule.shares(self.steps))
+
+    def draws(self, stream: Stream, shape: tuple[int, ...]) -> Iterator[Array]:
+        return draws(self.seeds, stream, shape, self.start.ndim > 1)
+
+
+def averaged(kind: str, decay: Number, total: Array, p: Array, t: int) -> tuple[Array, Array]:
+    """Polyak's running total after step `t` to `p`, and the average. Both begin as the start."""
+    if kind == "uniform":
+        total = total + p
+        return total, total / (t + 1)
+    total = decay * total + (1 - decay) * p
+    return total, total

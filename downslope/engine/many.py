@@ -10,6 +10,7 @@ import numpy as np
 
 from downslope.engine.log import RunLog
 from downslope.engine.loop import Loop
+from downslope.engine.objective import NUMBERS
 from downslope.engine.recorder import Recording, record
 from downslope.engine.run import Run
 from downslope.engine.verdicts import Verdicts, judge
@@ -18,7 +19,6 @@ from downslope.progress import has_listener, in_parts
 
 CHUNK = 32_768  # runs at a time: few enough to bound memory, and enough for threads to gain
 MOST_THREADS = 4
-_ARRAY_PERTURBATIONS = ("noise", "noise_decay", "clip", "weight_decay")
 Result = TypeVar("Result")
 
 
@@ -66,7 +66,7 @@ def can_batch(run: Run, varied: Collection[str]) -> bool:
     optimizer = run.runner.optimizer
     dials = dials_of(type(optimizer))
     are_numbers = all(
-        dials[name].scale in ("linear", "log") if name in dials else name in _ARRAY_PERTURBATIONS
+        dials[name].scale in ("linear", "log") if name in dials else name in NUMBERS
         for name in varied
     )
     return optimizer.takes_batches and run.problem.takes_batches and are_numbers

@@ -1,33 +1,44 @@
 """The loss as an optimizer gets it: on a minibatch, with noise, bias, clipping and decay."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from downslope.engine.chance import Stream, draws
+from downslope.engine.chance import Stream
 from downslope.engine.minibatches import minibatches
 from downslope.optimizers import Array, power
+from downslope.scene.runner import Perturbations
 from downslope.surfaces import Problem, length
 
 CLIP_EPS = 1e-6  # as in PyTorch
+NUMBERS = ("noise", "noise_decay", "clip", "weight_decay")  # the perturbations that can be varied
+Draws = Callable[[Stream, tuple[int, ...]], Iterator[Array]]  # an array of that shape each step
 
 
-def clipped(g: Array, limit: Any, by: str) -> Array:
+def clipped(g: Array, limit: Any, by: str) -> Any:
     if by == "value":
-        return np.asarray(np.clip(g, -limit, limit))
-    return np.asarray(g * np.minimum(1, limit / (length(g) + CLIP_EPS)))
+        return np.clip(g, -limit, limit)
+    return g * np.minimum(1, limit / (length(g) + CLIP_EPS))
 
 
 class PerturbedObjective:
     """It also counts evaluations.
 
-    `settings` are the fields of `Perturbations`. In a batch, numbers may be arrays of shape (B,).
+    `varied` replaces some of the perturbations' `NUMBERS`: in a batch, by arrays of shape (B,).
     """
 
     def __init__(
-        self, problem: Problem, settings: Mapping[str, Any], seeds: Sequence[int], is_batch: bool
+        self,
+        problem: Problem,
+        perturbations: Perturbations,
+        varied: Mapping[str, Array],
+        seeds: Sequence[int],
+        draws: Draws,
+        is_batch: bool,
     ) -> None:
+        settings = {**vars(perturbations), **varied}
+        in_use = {name for name in NUMBERS if name in varied or settings[name]}
         self.problem = problem  # on this step's minibatch
         self.buffers = problem.first_buffers()
         self.settings = settings
@@ -38,18 +49,15 @@ class PerturbedObjective:
             examples = minibatches(problem.data, settings["batch"], settings["order"], seeds)
             self._minibatches = map(problem.on, examples)
         shape = (problem.dimension,)
-        self._proposals = draws(seeds, Stream.PROPOSALS, shape, is_batch)
-        self._coins = draws(seeds, Stream.COINS, (), is_batch)
-        self._noise = None
-        if np.any(settings["noise"]):
-            self._noise = draws(seeds, Stream.NOISE, shape, is_batch)
+        self._proposals = draws(Stream.PROPOSALS, shape)
+        self._coins = draws(Stream.COINS, ())
+        self._noise = draws(Stream.NOISE, shape) if "noise" in in_use else None
         self._bias: Any = 0.0
         if any(settings["bias"]):
             self._bias = np.reshape(settings["bias"][: problem.dimension], shape + (1,) * is_batch)
         self._error = self._bias
 
-        has_additions = any(np.any(settings[name]) for name in ("noise", "bias", "weight_decay"))
-        self._is_exact = not has_additions and settings["clip"] is None
+        self._is_exact = in_use <= {"noise_decay"} and not any(settings["bias"])
         self.changes_each_step = bool(self._minibatches or self._noise) or self.buffers is not None
 
     def begin_step(self, t: int, p: Array) -> None:
@@ -71,15 +79,17 @@ class PerturbedObjective:
         if self._is_exact:
             return self.problem.grad(p)
         # As in PyTorch, clipping acts on the measured gradient, and the decay is added after it.
-        g = self.problem.grad(p) + self._error
+        g: Array = self.problem.grad(p) + self._error
         if self.settings["clip"] is not None:
             g = clipped(g, self.settings["clip"], self.settings["clip_by"])
-        return np.asarray(g + self.settings["weight_decay"] * p)
+        decayed: Array = g + self.settings["weight_decay"] * p
+        return decayed
 
     def hess(self, p: Array) -> Array:
         self.hessians += 1
         decay = self.settings["weight_decay"] * np.ones_like(p[0])
-        return np.asarray(self.problem.hess(p) + np.multiply.outer(np.eye(len(p)), decay))
+        hessian: Array = self.problem.hess(p) + np.multiply.outer(np.eye(len(p)), decay)
+        return hessian
 
     def chance(self) -> tuple[Array, Array]:
         return next(self._proposals), next(self._coins)

@@ -1,0 +1,196 @@
+"""Programs as the plain data that the player's `program.js` runs."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from cachetools import LRUCache, cached
+
+from downslope.engine.chance import Stream, draws
+from downslope.engine.loop import averaged
+from downslope.engine.objective import NUMBERS
+from downslope.engine.programs.listing import (
+    OPERATIONS,
+    Instruction,
+    Listing,
+    Slot,
+    Unrecordable,
+    needed_for,
+)
+from downslope.engine.programs.recording import Program, Recorder, Series, SymbolicLoss
+from downslope.engine.programs.symbolic import Symbolic
+from downslope.engine.run import Run
+from downslope.optimizers import Array, dials_of
+from downslope.scene import Runner
+from downslope.surfaces import Problem
+from downslope.surfaces.formula import Formula  # type: ignore[import-untyped]
+
+DIAL = "surface."  # before a dial's name, since a formula may have its own `lr`
+WIDTH = 5  # of an instruction: its code, its target and three inputs
+Data = dict[str, Any]
+
+
+def numbers_of(run: Run, formula: Formula, dials: Mapping[str, float]) -> dict[str, float]:
+    """The named inputs of the run's program, with the values that they have now."""
+    surface = {DIAL + name: dials.get(name, first) for name, first in formula.dials.items()}
+    return {name: float(value) for name, value in (_numbers(run.runner) | surface).items()}
+
+
+def _numbers(runner: Runner) -> dict[str, float]:
+    settings = vars(runner.perturbations)
+    numbers = {name: settings[name] for name in NUMBERS if settings[name]}
+    if "noise" in numbers:
+        numbers["noise_decay"] = settings["noise_decay"]
+    if runner.averaging.average == "exponential":
+        numbers["average_decay"] = runner.averaging.average_decay
+    for name, dial in dials_of(type(runner.optimizer)).items():
+        if dial.scale in ("linear", "log"):
+            numbers[name] = getattr(runner.optimizer, name)
+    return numbers
+
+
+def _all_but_numbers(run: Run, formula: Formula) -> tuple[Any, ...]:
+    runner, numbers = run.runner, _numbers(run.runner)
+    settings = vars(runner.perturbations) | vars(runner.averaging) | vars(runner.optimizer)
+    fixed = tuple((name, value) for name, value in settings.items() if name not in numbers)
+    return type(runner.optimizer), fixed, formula, run.steps, run.seed
+
+
+@cached(LRUCache(128), key=_all_but_numbers, lock=threading.Lock())
+def record_run(run: Run, formula: Formula) -> Data | None:
+    """None if the rule cannot be recorded. The result is shared, and must not be changed."""
+    try:
+        return record_or_refuse(run, formula)
+    except Unrecordable:
+        return None
+
+
+def record_or_refuse(run: Run, formula: Formula) -> Data:
+    """Raises `Unrecordable`, with the reason."""
+    recorder = _RunRecorder(run, formula)
+    program = recorder.program()
+    if not run.runner.optimizer.takes_batches and _differ(program, recorder.program()):
+        raise Unrecordable("The rule's step depends on more than its arguments.")
+    inputs = program.numbers | recorder.inputs
+    outputs = program.outputs
+    named = [*inputs.values(), *program.start, program.t]
+    named += [slot for series in program.series for slot in series.slots.flat]
+    layout = _Layout(program.constants, program.init + program.step, named)
+
+    def path(point: str, loss: str) -> Data:
+        return {"point": layout.places(outputs[point]), "loss": layout[outputs[loss][0]]}
+
+    return {
+        "slots": layout.first_values,
+        "inputs": {name: layout[slot] for name, slot in inputs.items()},
+        "start": layout.places(program.start),
+        "t": layout[program.t],
+        "series": [
+            {"slot": layout[slot], "values": values}
+            for series in program.series
+            for slot, values in zip(series.slots.flat, _rows(series, run), strict=True)
+        ],
+        "init": layout.encoded(program.init),
+        "step": layout.encoded(program.step),
+        "path": path("point", "loss"),
+        "average": path("average", "average_loss") if "average" in outputs else None,
+    }
+
+
+@lru_cache(maxsize=32)
+@np.errstate(all="ignore")
+def record_loss(formula: Formula) -> Data:
+    """The loss alone. Its inputs are the dials, by their plain names."""
+    listing = Listing()
+    inputs = {name: listing.setting() for name in formula.dials}
+    point = [listing.variable() for _ in formula.variables]
+    p: Any = Symbolic(listing, point)
+    loss = int(_loss(listing, formula, inputs).value(p).slots)
+    needed = needed_for([loss], listing.setup + listing.code)
+    init, step = ([x for x in code if x.target in needed] for code in (listing.setup, listing.code))
+    layout = _Layout(listing.constants, init + step, [*inputs.values(), *point])
+    return {
+        "slots": layout.first_values,
+        "inputs": {name: layout[slot] for name, slot in inputs.items()},
+        "init": layout.encoded(init),
+        "step": layout.encoded(step),
+        "point": layout.places(point),
+        "loss": layout[loss],
+    }
+
+
+def _loss(listing: Listing, formula: Formula, slots: Mapping[str, Slot]) -> SymbolicLoss:
+    dials = {name: Symbolic(listing, slot) for name, slot in slots.items()}
+    return SymbolicLoss(listing, formula.graph, formula.output, formula.variables, dials)
+
+
+class _RunRecorder(Recorder):
+    """It also follows the loss, and Polyak's average."""
+
+    def __init__(self, run: Run, formula: Formula) -> None:
+        super().__init__(run, list(_numbers(run.runner)))
+        self.formula = formula
+        self.inputs: dict[str, Slot] = {}  # those that the loop knows nothing of
+
+    def loss(self, listing: Listing) -> Problem:
+        dials = {name: listing.setting() for name in self.formula.dials}
+        self.inputs = {DIAL + name: slot for name, slot in dials.items()}
+        self._decay: Any = Symbolic(listing, listing.setting())
+        if self.run.runner.averaging.average == "exponential":
+            self.inputs["average_decay"] = int(self._decay.slots)
+        self._problem = _loss(listing, self.formula, dials)
+        return self._problem
+
+    def observe(self, p: Any, t: Any, before: dict[str, Any]) -> dict[str, Any]:
+        outputs = {"loss": self._problem.value(p)}
+        if kind := self.run.runner.averaging.average:
+            total, mean = averaged(kind, self._decay, before["total"], p, t) if before else (p, p)
+            outputs |= {"total": total, "average": mean, "average_loss": self._problem.value(mean)}
+        return outputs
+
+
+def _differ(a: Program, b: Program) -> bool:
+    return (a.init, a.step, repr(a.constants)) != (b.init, b.step, repr(b.constants))
+
+
+def _rows(series: Series, run: Run) -> list[Array]:
+    """For each of its slots, the values at every step."""
+    if isinstance(series.source, Stream):
+        drawn = draws([run.seed], series.source, series.slots.shape, batched=False)
+        values = np.array(list(islice(drawn, run.steps)))
+    else:
+        values = series.source.shares(run.steps)
+    return [row.astype(float) for row in values.reshape(run.steps, -1).T]
+
+
+class _Layout(dict[Slot, int]):
+    """The slots that are in use, numbered without gaps."""
+
+    def __init__(
+        self, constants: Mapping[Slot, float], code: Sequence[Instruction], named: Sequence[Slot]
+    ) -> None:
+        used = {*constants, *named}
+        for _, target, inputs in code:
+            used.update([target, *inputs])
+        super().__init__({slot: place for place, slot in enumerate(sorted(used))})
+        self.first_values = np.array([constants.get(slot, 0.0) for slot in self])
+
+    def places(self, slots: Sequence[Slot]) -> list[int]:
+        return [self[slot] for slot in slots]
+
+    def encoded(self, code: Sequence[Instruction]) -> Array:
+        """In place of a target, each end of a loop has the position at which to carry on."""
+        rows = np.zeros((len(code), WIDTH), np.int32)
+        open_loops = []
+        for index, (operation, target, inputs) in enumerate(code):
+            row = [OPERATIONS.index(operation), self[target], *self.places(inputs)]
+            rows[index, : len(row)] = row
+            if operation == "skip_unless":
+                open_loops.append(index)
+            elif operation == "repeat":
+                top = open_loops.pop()
+                rows[top, 1], rows[index, 1] = WIDTH * (index + 1), WIDTH * top
+        return rows.ravel()
