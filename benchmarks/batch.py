@@ -1,26 +1,29 @@
-"""Adam on Rosenbrock in batch, against plain NumPy and, where they are installed, PyTorch and JAX."""
+"""Adam on Rosenbrock in batch, against plain NumPy and, if installed, PyTorch and JAX."""
 
 import importlib.util
 import resource
 
 import numpy as np
 
-from downslope.scene import complete
 import downslope
 from benchmarks.timing import best_times, plain_loop, rosenbrock
-from downslope.progress import time_budget
+from downslope.engine import Run, in_chunks
+from downslope.engine.programs.in_place import InPlaceLoop, program_for_batch
+from downslope.progress import listening
+from downslope.scene import complete
 
 LR, STEPS = 0.05, 500
-SCENE = complete({"surface": "rosenbrock", "steps": STEPS, "runners": [{"optimizer": "adam", "lr": LR}]})
+SCENE = complete(
+    {"surface": "rosenbrock", "steps": STEPS, "runners": [{"optimizer": "adam", "lr": LR}]}
+)
 
 
 def memory():
     downslope.basins(SCENE, size=8)
     idle = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     downslope.basins(SCENE, size=512)
-    print(
-        f"512 × 512: {(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - idle) / 1024:.0f} MB above the idle process"
-    )
+    used = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - idle
+    print(f"512 × 512: {used / 1024:.0f} MB above the idle process")
 
 
 def rates():
@@ -55,7 +58,9 @@ def with_jax(starts):
     optimizer = optax.adam(LR)
 
     def step(_, carry):
-        update, state = optimizer.update(jax.grad(lambda p: rosenbrock(p).sum())(carry[0]), carry[1])
+        update, state = optimizer.update(
+            jax.grad(lambda p: rosenbrock(p).sum())(carry[0]), carry[1]
+        )
         return carry[0] + update, state
 
     run = jax.jit(lambda p: jax.lax.fori_loop(0, STEPS, step, (p, optimizer.init(p)))[0])
@@ -63,12 +68,24 @@ def with_jax(starts):
 
 
 def on_one_thread():
-    with time_budget(1e9):
+    with listening(lambda share: None):
         return downslope.basins(SCENE)
 
 
+def steps_alone(grid):
+    """What the plain loop does: no verdicts, no times, and no check for a blow-up."""
+    run = Run.of(SCENE, SCENE.runners[0])
+
+    def follow(chunk):
+        program = program_for_batch(run, [])
+        *_, (end, _) = InPlaceLoop(program, run, grid[:, chunk].copy(), {}, None)
+        return end
+
+    return lambda: np.hstack(in_chunks(follow, grid.shape[1]))
+
+
 def in_a_fresh_process():
-    """Until a process has freed a large block, its allocator hands each big temporary back to the system."""
+    """Until a process has freed a large block, each big temporary goes back to the system."""
     grid = np.array(np.meshgrid(np.linspace(-2, 2, 256), np.linspace(-1, 3, 256))).reshape(2, -1)
     return best_times(lambda: plain_loop("adam", LR, grid, STEPS, keep_history=False), rounds=3)[0]
 
@@ -77,16 +94,23 @@ def starts(fresh):
     found = downslope.basins(SCENE)
     grid = np.ascontiguousarray(found.starts.reshape(-1, 2).T)
     others = {"whole-array NumPy": lambda: plain_loop("adam", LR, grid, STEPS, keep_history=False)}
+    others["Downslope, the steps alone"] = steps_alone(grid)
     for name, make in (("torch", with_torch), ("optax", with_jax)):
         if importlib.util.find_spec(name):
             others[name] = make(grid)
     for run in others.values():  # this also warms them up
         assert np.median(np.abs(run().T - found.ends.reshape(-1, 2))) < 1e-9
-    contenders = {"Downslope": lambda: downslope.basins(SCENE), "Downslope, one thread": on_one_thread, **others}
+    contenders = {
+        "Downslope": lambda: downslope.basins(SCENE),
+        "Downslope, one thread": on_one_thread,
+        **others,
+    }
     times = dict(zip(contenders, best_times(*contenders.values(), rounds=5), strict=True))
     for name, seconds in times.items():
-        print(f"256 × 256, {name}: {seconds:.2f} s, {times['whole-array NumPy'] / seconds:.2f}× the loop's speed")
-    print(f"The loop in a fresh process: {fresh:.2f} s. Downslope has {fresh / times['Downslope']:.2f}× its speed")
+        speed = times["whole-array NumPy"] / seconds
+        print(f"256 × 256, {name}: {seconds:.2f} s, {speed:.2f}× the loop's speed")
+    speed = fresh / times["Downslope"]
+    print(f"The loop in a fresh process: {fresh:.2f} s. Downslope has {speed:.2f}× its speed")
 
 
 def scaling():
@@ -96,7 +120,8 @@ def scaling():
         lambda: downslope.basins(SCENE.but(steps=10 * STEPS), size=160),
         rounds=3,
     )
-    print(f"Ten times the starts: {wider / base:.1f}× the time. Ten times the steps: {longer / base:.1f}×")
+    print(f"Ten times the starts: {wider / base:.1f}× the time")
+    print(f"Ten times the steps: {longer / base:.1f}× the time")
 
 
 if __name__ == "__main__":

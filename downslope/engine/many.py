@@ -11,7 +11,8 @@ import numpy as np
 from downslope.engine.log import RunLog
 from downslope.engine.loop import Loop
 from downslope.engine.objective import NUMBERS
-from downslope.engine.recorder import Recording, record
+from downslope.engine.programs.in_place import InPlaceLoop, program_for_batch
+from downslope.engine.recorder import NUMBERS_IN_A_BLOCK, Recording, record
 from downslope.engine.run import Run
 from downslope.engine.verdicts import Verdicts, judge
 from downslope.optimizers import Array, dials_of
@@ -49,7 +50,9 @@ def run_many(
         starts = np.repeat(run.origin[:, None], count, axis=1)
     with np.errstate(all="ignore"):
         if can_batch(run, varied):
-            recording = record(run, Loop(run, starts, varied, seeds), keep, is_timed=is_timed)
+            recording = record(
+                run, _batch_loop(run, starts, varied, seeds), keep, is_timed=is_timed
+            )
         else:
             recording = _one_at_a_time(run, starts, varied, seeds, keep)
     return Endings(
@@ -70,6 +73,15 @@ def can_batch(run: Run, varied: Collection[str]) -> bool:
         for name in varied
     )
     return optimizer.takes_batches and run.problem.takes_batches and are_numbers
+
+
+def _batch_loop(
+    run: Run, starts: Array, varied: Mapping[str, Array], seeds: Sequence[int] | None
+) -> Loop | InPlaceLoop:
+    # A large batch is recorded a step at a time, so its points may be overwritten.
+    if starts.size >= NUMBERS_IN_A_BLOCK and (program := program_for_batch(run, varied)):
+        return InPlaceLoop(program, run, starts, varied, seeds)
+    return Loop(run, starts, varied, seeds)
 
 
 def _one_at_a_time(

@@ -4,14 +4,14 @@ Points have shape (D, steps, B). They come a block of steps at a time, because f
 checking each step by itself would cost more than taking it.
 """
 
-from collections.abc import Collection, Sequence
+from bisect import bisect_left
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, fields
 from itertools import islice
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
-from downslope.engine.loop import Loop
 from downslope.engine.run import Run
 from downslope.optimizers import Array, Step
 from downslope.progress import report
@@ -46,6 +46,14 @@ class Recording:
         return Recording(*(np.concatenate(column, axis=-1) for column in columns))
 
 
+class Stepper(Protocol):
+    """What takes the steps: it gives each new point, and the `Step` if a log is to note it."""
+
+    start: Array
+
+    def __iter__(self) -> Iterator[tuple[Array, Any]]: ...
+
+
 class Log(Protocol):
     """What follows a single run, step by step."""
 
@@ -62,14 +70,18 @@ def window_edges(steps: int) -> list[int]:
 
 @np.errstate(all="ignore")
 def record(
-    run: Run, loop: Loop, keep: Collection[int] = (), log: Log | None = None, is_timed: bool = True
+    run: Run,
+    loop: Stepper,
+    keep: Collection[int] = (),
+    log: Log | None = None,
+    is_timed: bool = True,
 ) -> Recording:
     """Take the steps. The points of those in `keep` are kept; arrivals are noted if `is_timed`."""
     start = loop.start.reshape(len(loop.start), -1)
     block_length = int(np.clip(NUMBERS_IN_A_BLOCK // start.size, 1, LONGEST_BLOCK))
     recorder = _Recorder(run, start, keep, log, is_timed)
     steps = iter(loop)
-    while recorder.is_running.any() and recorder.count <= run.steps:
+    while recorder.is_any_running and recorder.count <= run.steps:
         block = []
         for p, step in islice(steps, block_length):
             block.append(p)
@@ -92,6 +104,7 @@ class _Recorder:
         self.start = self.latest = start
         self.is_running = np.ones(runs, bool)
         self.is_waiting = np.full(runs, is_timed)
+        self.is_any_running, self.is_any_waiting = True, is_timed
         self.was_stopped = np.zeros(runs, bool)
         self.steps = np.full(runs, run.steps)
         self.end, self.beyond, self.met_at = start.copy(), start.copy(), start.copy()
@@ -99,8 +112,9 @@ class _Recorder:
         self.losses: list[Array] = []  # of a logged run
         self.edges = window_edges(run.steps)
         self.travel = np.zeros((WINDOWS, *start.shape))
+        self.move = np.empty(start.shape)  # used again at each step
         self.keep = sorted(keep)
-        self.wanted = np.unique([*keep, *self.edges, run.steps // 8]).astype(int)
+        self.wanted = sorted({*map(int, keep), *self.edges, run.steps // 8})
         self.kept = np.empty((len(self.wanted), *start.shape))
         self.add(start[:, None])
 
@@ -109,16 +123,21 @@ class _Recorder:
         is_good = self._note_endings(points, losses, last_step)
         self._note_arrivals(points, losses, is_good)
         self._note_travel(points)
-        first, last = np.searchsorted(self.wanted, [self.count, self.count + points.shape[1]])
-        if first < last:
-            self.kept[first:last] = points[:, self.wanted[first:last] - self.count].swapaxes(0, 1)
+        first = bisect_left(self.wanted, self.count)
+        last = bisect_left(self.wanted, self.count + points.shape[1])
+        if last - first == points.shape[1]:
+            self.kept[first:last] = points.swapaxes(0, 1)
+        elif first < last:
+            offsets = np.subtract(self.wanted[first:last], self.count)
+            self.kept[first:last] = points[:, offsets].swapaxes(0, 1)
         self.latest = points[:, -1]
         self.count += points.shape[1]
 
     def close(self) -> Recording:
         end = np.where(self.is_running, self.latest, self.end)
         if not self.is_running.all():
-            self.kept = np.where(self.wanted[:, None, None] >= self.steps, end, self.kept)
+            has_ended = np.reshape(self.wanted, (-1, 1, 1)) >= self.steps
+            np.copyto(self.kept, end, where=has_ended)
 
         def points_at(steps: Sequence[int]) -> Array:
             return self.kept[np.searchsorted(self.wanted, steps)]
@@ -151,7 +170,7 @@ class _Recorder:
             self.losses.append(losses)
             return losses, last_step
         problem = self.run.problem
-        needs_losses = self.run.target.goal.kind == "loss" and self.is_waiting.any()
+        needs_losses = self.run.target.goal.kind == "loss" and self.is_any_waiting
         is_safe = not needs_losses and problem.is_finite_within(FARTHEST)
         if is_safe and points.min() >= -FARTHEST and points.max() <= FARTHEST:
             return None, None
@@ -176,10 +195,11 @@ class _Recorder:
             self.steps[ending] = np.maximum(self.count + taken - 1, 0)
             self.was_stopped[ending] = self.steps[ending] != last_step
         self.is_running = is_good[-1]
+        self.is_any_running = bool(self.is_running.any())
         return is_good
 
     def _note_arrivals(self, points: Array, losses: Array | None, is_good: Array) -> None:
-        if not self.is_waiting.any():
+        if not self.is_any_waiting:
             return
         is_met = self.run.target.is_met(points, losses) & is_good & self.is_waiting
         if (arriving := np.flatnonzero(is_met.any(axis=0))).size:
@@ -187,14 +207,18 @@ class _Recorder:
             self.first_met[arriving] = self.count + offsets
             self.met_at[:, arriving] = points[:, offsets, arriving]
             self.is_waiting[arriving] = False
+            self.is_any_waiting = bool(self.is_waiting.any())
 
     def _note_travel(self, points: Array) -> None:
+        if self.count + points.shape[1] <= self.edges[0]:
+            return
         for window in range(WINDOWS):
             first = max(self.edges[window] + 1 - self.count, 0)
             last = min(self.edges[window + 1] + 1 - self.count, points.shape[1])
             if first >= last:
                 continue
-            move = points[:, first] - (points[:, first - 1] if first else self.latest)
+            before = points[:, first - 1] if first else self.latest
+            move = np.subtract(points[:, first], before, out=self.move)
             self.travel[window] += np.abs(move, out=move)
             if last - first > 1:
                 self.travel[window] += np.abs(np.diff(points[:, first:last], axis=1)).sum(axis=1)

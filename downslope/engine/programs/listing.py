@@ -43,6 +43,7 @@ class Listing:
         self.refusal: Unrecordable | None = None
         self._fixed: set[Slot] = set()  # those that hold still throughout a run
         self._known: dict[object, Slot] = {}
+        self._negated: dict[Slot, Slot] = {}  # what each negative is the negative of
 
     def variable(self) -> Slot:
         self.size += 1
@@ -70,6 +71,8 @@ class Listing:
             self._known[key] = self.setting() if is_fixed else self.variable()
             code = self.setup if is_fixed else self.code
             code.append(Instruction(operation, self._known[key], inputs))
+            if operation == "negative" and not is_fixed:
+                self._negated[self._known[key]] = inputs[0]
         return self._known[key]
 
     def assign(self, variables: Sequence[Slot], values: Sequence[Slot]) -> None:
@@ -113,6 +116,12 @@ class Listing:
             return inputs[1]
         if operation == "multiply" and 1 in values:
             return inputs[1 - values.index(1)]
+        # p + (−a)·b is p − a·b, which takes one operation less.
+        if operation == "multiply" and inputs[0] in self._negated:
+            product = self.apply("multiply", self._negated[inputs[0]], inputs[1])
+            return self.apply("negative", product)
+        if operation == "add" and inputs[1] in self._negated:
+            return self.apply("subtract", inputs[0], self._negated[inputs[1]])
         if operation == "power" and values[1] == 2:  # NumPy takes these two shortcuts
             return self.apply("multiply", inputs[0], inputs[0])
         if operation == "power" and values[1] == 0.5:
