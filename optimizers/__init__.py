@@ -7,6 +7,7 @@ from .adam import Adam
 from .adam_relatives import AdaMax, AdamW, AMSGrad, NAdam, RAdam
 from .recent import Lion, Prodigy, Sophia
 from .newton import Newton, SaddleFreeNewton
+from .trust_region import TrustRegion
 from .directions import BFGS, LBFGS, ConjugateGradient, CoordinateDescent, SteepestDescent
 from .direct import Annealing, NelderMead
 from .distributed import EASGD, DelayTolerant, Distributed, Downpour, Hogwild
@@ -74,6 +75,7 @@ __all__ = [
     "State",
     "SteepestDescent",
     "Step",
+    "TrustRegion",
     "by_family",
     "dials_of",
     "in_numbers",

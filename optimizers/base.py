@@ -2,7 +2,7 @@
 
 Points have the coordinate axis first: shape (D,) for one run, (D, B) for a batch.
 A hyperparameter is a number, or an array of shape (B,) that broadcasts over the batch.
-So a rule must use `np.where`, never `if`, on anything but a switch.
+So a rule must use `np.where`, never `if`, on anything but a switch or a choice.
 The same lets it be recorded for the browser. `control.py` has loops that allow both.
 """
 
@@ -53,13 +53,17 @@ class Dial:
     symbol: str = ""
     allowed: tuple[float, float] = (0, 1)
     usual: tuple[float, float] = (0, 1)  # the range of sliders and searches
-    scale: Literal["linear", "log", "count", "switch"] = "linear"
+    scale: Literal["linear", "log", "count", "switch", "choice"] = "linear"
     default: Any = None
     choices: Mapping[str, str] | None = None  # with their titles, if it is no number
 
 
 def switch(title: str) -> Dial:
     return Dial(title, scale="switch")
+
+
+def choice(title: str, titles: Mapping[str, str]) -> Dial:
+    return Dial(title, scale="choice", choices=titles)
 
 
 def decay(title: str, symbol: str) -> Dial:
@@ -114,8 +118,9 @@ class Optimizer:
     fails: ClassVar[Demo | None] = None
     fits_networks: ClassVar[bool] = True  # False if it needs a Hessian, or too much memory
     uses_chance: ClassVar[bool] = False
-    # False where a line search or plain values steer: noise and clipping make no sense there.
-    follows_gradient: ClassVar[bool] = True
+    has_natural_rate: ClassVar[bool] = False  # its default rate suits a surface of any scale
+    # Hyperparameters that it gained after a release. At their defaults they change no challenge.
+    added_later: ClassVar[tuple[str, ...]] = ()
     # Whether `step` is known to be right for a batch. If not, it gets one run at a time.
     takes_batches: ClassVar[bool] = True
 
@@ -124,6 +129,15 @@ class Optimizer:
             _disinherit(cls)
         if "name" in vars(cls):
             _register(cls)
+
+    @property
+    def follows_gradient(self) -> bool:
+        """False where a line search or plain values steer: noise and clipping make no sense."""
+        return True
+
+    def unused(self) -> set[str]:
+        """The hyperparameters that have no effect, given the others."""
+        return set()
 
     def init(self, f: Objective, p: Array) -> State:
         """The state before the first step."""

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from .base import N_, OTHERS, Array, Demo, Dial, Paper, State, dot, rival
-from .line_search import MOVE, SEARCH, SLOPE, Flatness, LineSearchMethod
+from .line_search import MOVE, SLOPE, Flatness, LineSearchMethod
 
 _BOOK = "https://doi.org/10.1007/978-0-387-40065-5"
 _CHANGES = ["$s = $alpha * $d", r"$g = \nabla f\left($p\right)", "$y = $g - $old_g"]
@@ -29,7 +29,7 @@ class SteepestDescent(LineSearchMethod):
     fails = Demo("bowl", {}, rival("cg"), start=[-4, 0.2], steps=60)
 
     def rule(self) -> list[str]:
-        return [SLOPE, "$d = -$old_g", SEARCH, MOVE]
+        return [SLOPE, "$d = -$old_g", self.search_rule(), MOVE]
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,14 @@ class ConjugateGradient(LineSearchMethod):
 
     def rule(self) -> list[str]:
         beta = r"$beta = \max\left(0, \frac{$g^\top $y}{$old_g^\top $old_g}\right)"
-        return [SLOPE, "$d = -$old_g + $old_beta * $old_d", SEARCH, MOVE, *_CHANGES[1:], beta]
+        return [
+            SLOPE,
+            "$d = -$old_g + $old_beta * $old_d",
+            self.search_rule(),
+            MOVE,
+            *_CHANGES[1:],
+            beta,
+        ]
 
 
 @dataclass(frozen=True)
@@ -116,7 +123,7 @@ class BFGS(QuasiNewton):
         return [
             SLOPE,
             "$d = -$old_M $old_g",
-            SEARCH,
+            self.search_rule(),
             MOVE,
             *_CHANGES,
             r"$rho = 1 / \left($y^\top $s\right)",
@@ -169,7 +176,15 @@ class LBFGS(QuasiNewton):
     def rule(self) -> list[str]:
         memory = r"$c = \text{two-loop}\left($old_g;\ s_i, y_i,\ i \ge $t - $history_size\right)"
         gamma = r"$gamma = \frac{$s^\top $y}{$y^\top $y}"
-        return [SLOPE, memory, "$d = -$old_gamma * $old_g + $c", SEARCH, MOVE, *_CHANGES, gamma]
+        return [
+            SLOPE,
+            memory,
+            "$d = -$old_gamma * $old_g + $c",
+            self.search_rule(),
+            MOVE,
+            *_CHANGES,
+            gamma,
+        ]
 
 
 @dataclass(frozen=True)
@@ -193,4 +208,4 @@ class CoordinateDescent(LineSearchMethod):
     fails = Demo({"name": "bowl", "condition": 100, "rotation": 45}, {}, rival("cg"), steps=60)
 
     def rule(self) -> list[str]:
-        return [SLOPE, "$d = -$e * $old_g", SEARCH, MOVE]
+        return [SLOPE, "$d = -$e * $old_g", self.search_rule(), MOVE]

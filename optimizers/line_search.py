@@ -1,91 +1,37 @@
-"""The one line search that several methods share, and the frame that they fit into."""
+"""The frame for methods that choose a direction, and leave its length to a line search."""
 
-from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated, ClassVar
 
 import numpy as np
 
-from .base import CURVATURE, N_, Array, Dial, Number, Objective, Optimizer, State, Step, dot
-from .control import while_searching
+from .base import CURVATURE, N_, Array, Dial, Number, Objective, Optimizer, State, Step, choice, dot
+from .step_lengths import Line, Trial, backtracking_search, exact_search, wolfe_search
 
-C1 = 1e-4
-MAX_TRIALS = 25
+SEARCHES = {
+    "wolfe": N_("Wolfe search"),
+    "backtracking": N_("backtracking"),
+    "exact": N_("exact search"),
+}
+_SETTINGS = {"wolfe": {"c1", "c2"}, "backtracking": {"c1", "first_step", "shrink"}}
+
 Flatness = Annotated[
     Number, Dial(N_("Slope left by the line search"), "c_2", (1e-12, 0.9999), (1e-6, 0.9), "log")
 ]
+FirstStep = Annotated[
+    Number, Dial(N_("First step to try"), r"\alpha_0", (1e-12, 1e9), (1e-3, 100), "log")
+]
+Shrink = Annotated[Number, Dial(N_("Factor of each retreat"), r"\tau", (1e-6, 0.99), (0.1, 0.9))]
+Decrease = Annotated[
+    Number, Dial(N_("Decrease that is asked for"), "c_1", (0, 0.9999), (1e-6, 0.5), "log")
+]
 
-SEARCH = r"$alpha = \text{Wolfe}\left($at, $d\right)"
 MOVE = "$p = $old_p + $alpha * $d"
 SLOPE = r"$old_g = \nabla f($at)"
-
-
-class Trial(NamedTuple):
-    alpha: Array
-    value: Array
-    grad: Array
-    slope: Array  # along the line
-
-    def where(self, condition: Array, other: "Trial") -> "Trial":
-        return Trial(
-            *(np.where(condition, mine, its) for mine, its in zip(self, other, strict=True))
-        )
-
-
-class Bracket(NamedTuple):
-    low: Trial  # the best trial so far
-    high: Trial  # closes the bracket, once the search has gone too far
-    alpha: Array  # to try next
-    is_met: Array
-    searching: Array
-
-
-def wolfe_search(
-    f: Objective, p: Array, d: Array, here: Trial, alpha: Array, c2: Number, searching: Array
-) -> tuple[Trial, Array, list[Array]]:
-    """Look along `d` for a point that is clearly lower, and clearly flatter: the strong Wolfe
-    conditions.
-
-    Returns the lowest point found, whether it meets them, and all the points tried. After Nocedal
-    and Wright's algorithms 3.5 and 3.6, with masks so that each run of a batch goes its own way.
-    """
-    # A slope that never ends must not end the run.
-    farthest = 10 * (1 + np.sqrt(dot(p, p))) / np.sqrt(dot(d, d))
-    tried: list[Array] = []
-
-    def advance(bracket: Bracket) -> Bracket:
-        low, high, alpha, is_met, searching = bracket
-        tried.append(p + alpha * d)
-        grad = f.grad(tried[-1])
-        trial = Trial(alpha, f.value(tried[-1]), grad, dot(grad, d))
-        is_lower = (trial.value <= here.value + C1 * alpha * here.slope) & (trial.value < low.value)
-        is_lower &= searching & np.isfinite(trial.slope)
-        has_turned = is_lower & (trial.slope * np.sign(high.alpha - low.alpha) >= 0)
-        high = trial.where(searching & ~is_lower, low.where(has_turned, high))
-        low = trial.where(is_lower, low)
-        is_met = is_met | (is_lower & (np.abs(trial.slope) <= -c2 * here.slope))
-        alpha = np.where(
-            np.isinf(high.alpha), np.minimum(3 * low.alpha, farthest), _interpolate(low, high)
-        )
-        searching = searching & ~is_met & (p + alpha * d != p + low.alpha * d).any(axis=0)
-        return Bracket(low, high, alpha, is_met, searching)
-
-    far = here._replace(alpha=np.full_like(here.slope, np.inf))
-    first = Bracket(here, far, np.minimum(alpha, farthest), np.zeros_like(searching), searching)
-    last = while_searching(advance, first, MAX_TRIALS)
-    return last.low, last.is_met, tried
-
-
-def _interpolate(low: Trial, high: Trial) -> Array:
-    """The bottom of the cubic through both ends, kept inside the bracket.
-
-    Failing that, the middle.
-    """
-    width = high.alpha - low.alpha
-    d1 = low.slope + high.slope - 3 * (high.value - low.value) / width
-    d2 = np.sign(width) * np.sqrt(d1 * d1 - low.slope * high.slope)
-    share = 1 - (high.slope + d2 - d1) / (high.slope - low.slope + 2 * d2)
-    alpha: Array = low.alpha + width * np.where(np.isfinite(share), np.clip(share, 0.02, 0.95), 0.5)
-    return alpha
+STUCK = N_(
+    "The line search found nothing lower: a kink, or the limit of precision. The runner stays."
+)
+NOT_FLAT = N_("The line search found no flat spot, so it took the lowest point that it tried.")
 
 
 @dataclass(frozen=True)
@@ -93,9 +39,21 @@ class LineSearchMethod(Optimizer):
     """A subclass chooses the direction. The line search chooses how far to go."""
 
     family = CURVATURE
-    follows_gradient = False
+    added_later: ClassVar[tuple[str, ...]] = ("line_search", "first_step", "shrink", "c1")
 
     c2: Flatness = 0.1
+    _: KW_ONLY
+    line_search: Annotated[str, choice(N_("Line search"), SEARCHES)] = "wolfe"
+    first_step: FirstStep = 1.0
+    shrink: Shrink = 0.5
+    c1: Decrease = 1e-4
+
+    @property
+    def follows_gradient(self) -> bool:
+        return self.line_search not in SEARCHES
+
+    def unused(self) -> set[str]:
+        return {"c1", "c2", "first_step", "shrink"} - _SETTINGS.get(self.line_search, set())
 
     def direction(self, state: State, t: int) -> tuple[dict[str, Array], State]:
         """The named parts of the direction, and any values met on the way."""
@@ -127,33 +85,37 @@ class LineSearchMethod(Optimizer):
         }
 
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
-        parts, terms = self.direction(state, t)
+        return self.step_along(f, p, state, *self.direction(state, t))
+
+    def step_along(
+        self, f: Objective, p: Array, state: State, parts: dict[str, Array], terms: State
+    ) -> Step:
         d = sum(parts.values(), np.zeros_like(p))
-        here = Trial(np.zeros_like(p[0]), state["f"], state["g"], dot(state["g"], d))
+        line = Line(f, p, d, state["f"], state["g"])
         # A failure wipes the memory. After a second one, trying again would only repeat it.
-        searching = (here.slope < 0) & (state["failures"] < 2)
-        found, is_met, tried = wolfe_search(
-            f, p, d, here, self.first_guess(state, d, here.slope), self.c2, searching
-        )
+        searching = (line.here.slope < 0) & (state["failures"] < 2)
+        found, is_met = self.search(line, state, searching)
         has_moved = found.alpha > 0
         vectors = {name: np.where(has_moved, found.alpha * part, 0) for name, part in parts.items()}
+        s, y = np.where(has_moved, found.alpha * d, 0), found.grad - state["g"]
         new = {"f": found.value, "g": found.grad, "gain": state["f"] - found.value}
         new["failures"] = np.where(has_moved, 0, state["failures"] + 1)
-        s, y = np.where(has_moved, found.alpha * d, 0), found.grad - state["g"]
-        events = {
-            N_(
-                "The line search found nothing lower: a kink, or the limit of precision. The "
-                "runner stays."
-            ): searching & ~has_moved,
-            N_(
-                "The line search found no flat spot, so it took the lowest point that it tried."
-            ): has_moved & ~is_met,
-        }
         terms |= {"d": d, "alpha": found.alpha, "s": s, "y": y}
-        return Step(
-            vectors,
-            new | self.learn(state, d, s, y),
-            terms,
-            {N_("line-search trials"): tried},
-            events,
-        )
+        terms |= {"slope": line.here.slope, "trials": line.tried}
+        probes = {N_("line-search trials"): [line.at(alpha) for alpha in line.tried]}
+        events = {STUCK: searching & ~has_moved, NOT_FLAT: has_moved & ~is_met}
+        return Step(vectors, new | self.learn(state, d, s, y), terms, probes, events)
+
+    def search(self, line: Line, state: State, searching: Array) -> tuple[Trial, Array]:
+        if self.line_search == "backtracking":
+            return backtracking_search(line, self.first_step, self.shrink, self.c1, searching)
+        guess = self.first_guess(state, line.d, line.here.slope)
+        if self.line_search == "exact":
+            return exact_search(line, guess, searching)
+        return wolfe_search(line, guess, self.c1, self.c2, searching)
+
+    def search_rule(self) -> str:
+        if self.line_search == "exact":
+            return r"$alpha = \text{argmin}_{r}\, f\left($at + r * $d\right)"
+        name = "Wolfe" if self.line_search == "wolfe" else "Armijo"
+        return rf"$alpha = \text{{{name}}}\left($at, $d\right)"

@@ -1,12 +1,11 @@
 """Rules that solve with the Hessian."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Annotated
 
 import numpy as np
 
 from .base import (
-    CURVATURE,
     GRADIENT,
     N_,
     Array,
@@ -14,56 +13,81 @@ from .base import (
     Dial,
     Number,
     Objective,
-    Optimizer,
     Paper,
+    Rate,
     State,
     Step,
+    choice,
     dot,
     rival,
 )
 from .eigen import eigen
+from .line_search import MOVE, SEARCHES, SLOPE, Flatness, LineSearchMethod
 
 HESSIAN = r"$H = \nabla^2 f($at)"
+SINGULAR = N_(
+    "The Hessian is singular, so the step leaves out the direction with no curvature. "
+    "Damping helps."
+)
+UPHILL = N_("The curvature is negative in some direction, so the step goes uphill there.")
+NO_DESCENT = N_("Newton's direction does not lead downhill, so the search follows the gradient.")
+_SEARCHES = {"none": N_("no search"), **SEARCHES}
 
 
 @dataclass(frozen=True)
-class Newton(Optimizer):
+class Newton(LineSearchMethod):
     """Along each eigenvector of the Hessian, step by the slope over the curvature."""
 
     name = "newton"
     title = N_("Newton")
-    family = CURVATURE
     fits_networks = False
+    has_natural_rate = True
+    added_later = (*LineSearchMethod.added_later, "c2", "lr")
 
     damping: Annotated[Number, Dial(N_("Damping"), r"\alpha", (0, 1e9), (1e-3, 1000), "log")] = 0.0
+    _: KW_ONLY
+    lr: Rate = 1.0
+    line_search: Annotated[str, choice(N_("Line search"), _SEARCHES)] = "none"
+    c2: Flatness = 0.9
 
     def curvatures(self, eigenvalues: Array) -> Array:
         return eigenvalues + self.damping
 
-    def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
-        g, hessian = f.grad(p), f.hess(p)
+    def whole_step(self, g: Array, hessian: Array) -> tuple[Array, State, State]:
+        """With the values that are met on the way, and the events."""
         eigenvalues, eigenvectors = eigen(hessian)
         curvatures = self.curvatures(eigenvalues)
         is_flat = np.abs(curvatures) <= 1e-14 * np.abs(curvatures).max(axis=0)
-        move = np.zeros_like(p)
+        move = np.zeros_like(g)
         for direction, curvature, skipped in zip(eigenvectors, curvatures, is_flat, strict=True):
             move = move - np.where(skipped, 0, dot(direction, g) / curvature) * direction
-        events = {
-            N_(
-                "The Hessian is singular, so the step leaves out the direction with no curvature. "
-                "Damping helps."
-            ): is_flat.any(axis=0),
-            N_("The curvature is negative in some direction, so the step goes uphill there."): (
-                (curvatures < 0) & ~is_flat
-            ).any(axis=0),
+        pairs = zip(eigenvalues, eigenvectors, strict=True)
+        absolute = sum(np.abs(value) * v[:, None] * v for value, v in pairs)
+        events = {SINGULAR: is_flat.any(axis=0), UPHILL: ((curvatures < 0) & ~is_flat).any(axis=0)}
+        return self.lr * move, {"H": hessian, "A": absolute}, events
+
+    def init(self, f: Objective, p: Array) -> State:
+        return {} if self.line_search == "none" else super().init(f, p)
+
+    def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
+        g = f.grad(p) if self.line_search == "none" else state["g"]
+        move, terms, events = self.whole_step(g, f.hess(p))
+        if self.line_search == "none":
+            return Step({N_("Newton step"): move}, state, terms | {"g": g}, events=events)
+
+        is_downhill = dot(g, move) < 0
+        parts = {
+            N_("Newton step"): np.where(is_downhill, move, 0),
+            N_("gradient step"): np.where(is_downhill, 0, -self.lr * g),
         }
-        absolute = sum(
-            np.abs(value) * v[:, None] * v
-            for value, v in zip(eigenvalues, eigenvectors, strict=True)
-        )
-        return Step(
-            {N_("Newton step"): move}, state, {"g": g, "H": hessian, "A": absolute}, events=events
-        )
+        step = self.step_along(f, p, state, parts, terms)
+        events = {SINGULAR: events[SINGULAR], NO_DESCENT: ~is_downhill & g.any(axis=0)}
+        terms = dict(step.terms or {})
+        terms["a"] = terms["alpha"]
+        return replace(step, terms=terms, events=events | dict(step.events or {}))
+
+    def first_guess(self, state: State, d: Array, slope: Array) -> Array:
+        return np.ones_like(slope)
 
     idea = N_("Fit a quadratic, and jump to where its slope is zero, even if that is a saddle.")
     paper = Paper(
@@ -74,7 +98,14 @@ class Newton(Optimizer):
     fails = Demo("saddle", {}, rival("saddle-free-newton"), start=[0.5, -0.05], steps=20)
 
     def rule(self) -> list[str]:
-        return [GRADIENT, HESSIAN, r"$p = $old_p - \left($H + $damping * I\right)^{-1} $g"]
+        return self.rule_with("$H", [HESSIAN])
+
+    def rule_with(self, matrix: str, definitions: list[str]) -> list[str]:
+        inverse = rf"\left({matrix} + $damping * I\right)^{{-1}}"
+        if self.line_search == "none":
+            return [GRADIENT, *definitions, f"$p = $old_p - $lr * {inverse} $g"]
+        lines = [SLOPE, *definitions, f"$d = -$lr * {inverse} $old_g", self.search_rule(), MOVE]
+        return [line.replace("$alpha", "$a") for line in lines]  # α is the damping here
 
 
 @dataclass(frozen=True)
@@ -99,9 +130,4 @@ class SaddleFreeNewton(Newton):
 
     def rule(self) -> list[str]:
         absolute = r"$A = V |\Lambda| V^\top \text{ : } V \Lambda V^\top = $H"
-        return [
-            GRADIENT,
-            HESSIAN,
-            absolute,
-            r"$p = $old_p - \left($A + $damping * I\right)^{-1} $g",
-        ]
+        return self.rule_with("$A", [HESSIAN, absolute])

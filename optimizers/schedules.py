@@ -82,6 +82,21 @@ class InverseTime(Schedule):
 
 
 @dataclass(frozen=True)
+class Polynomial(Schedule):
+    """(1 + βk)^(−α), as in Dive into Deep Learning. PyTorch's PolynomialLR is another curve."""
+
+    name = "polynomial"
+    title = N_("Polynomial")
+    short_title = N_("polynomial decay")
+
+    speed: Annotated[float, Dial(N_("Speed of the decay"), "", (0, 1e9), (1e-4, 10), "log")] = 0.1
+    power: Annotated[float, Dial(N_("Power of the decay"), "", (0, 10), (0, 2))] = 0.5
+
+    def decay(self, k: Array, steps_left: int) -> Array:
+        return np.asarray((1 + self.speed * k) ** -self.power)
+
+
+@dataclass(frozen=True)
 class Linear(Schedule):
     """Equation 8.14 of Goodfellow, Bengio and Courville."""
 
@@ -113,5 +128,6 @@ class Cosine(Schedule):
 
 
 SCHEDULES: dict[str, type[Schedule]] = {
-    kind.name: kind for kind in (Stepped, Exponential, InverseTime, Linear, Cosine, Schedule)
+    kind.name: kind
+    for kind in (Stepped, Exponential, InverseTime, Polynomial, Linear, Cosine, Schedule)
 }

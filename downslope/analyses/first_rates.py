@@ -28,7 +28,7 @@ def with_working_rate(scene: Scene, runner: Runner) -> Runner:
         landscape = scene.landscape
         height = np.median(landscape.samples) - landscape.samples[0]
         runner = runner.but(**runner.optimizer.sized_for(landscape.diagonal, height))
-    if not runner.has_rate:
+    if not runner.has_rate or runner.optimizer.has_natural_rate:
         return runner
     rate = _calm_rate(scene, runner) if scene.domain else _rate_that_descends(scene, runner)
     return runner if rate is None else runner.but(lr=rate)

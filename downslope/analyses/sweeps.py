@@ -37,6 +37,9 @@ def continuous_settings(runner: Runner) -> dict[str, Dial]:
     """Those that a map or a search can run over."""
     dials = dials_of(type(runner.optimizer))
     own = {name: dial for name, dial in dials.items() if dial.scale in ("linear", "log")}
+    unused = runner.optimizer.unused()
+    # Where none has an effect, a search gets them all, and finds that out.
+    own = {name: dial for name, dial in own.items() if name not in unused} or own
     if not runner.optimizer.follows_gradient:
         return own
     return own | {name: dial for name, dial in _MAPPED_PERTURBATIONS.items() if name not in dials}
@@ -64,7 +67,7 @@ def run_sweep(scene: Scene, values: Mapping[str, ArrayLike]) -> Sweep:
 
 def _numeric_settings(scene: Scene, runner: Runner) -> list[str]:
     dials = dials_of(type(runner.optimizer))
-    names = [name for name, dial in dials.items() if dial.scale != "switch"]
+    names = [name for name, dial in dials.items() if dial.scale not in ("switch", "choice")]
     if runner.optimizer.follows_gradient:
         names += [*_MAPPED_PERTURBATIONS, "noise_decay", *(["batch"] if scene.problem.data else [])]
     return names

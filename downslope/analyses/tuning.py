@@ -113,7 +113,8 @@ def search(run: Run, starts: Array, measure: str, coarse: Tuned | None = None) -
 
 def searched_settings(runner: Runner) -> tuple[str, str | None]:
     dials = continuous_settings(runner)
-    main = next(name for name, dial in dials.items() if dial.scale == "log")
+    scales = [name for name, dial in dials.items() if dial.scale == "log"]
+    main = "damping" if runner.optimizer.has_natural_rate and "damping" in scales else scales[0]
     return main, next((name for name in MOMENTUM_NAMES if name in dials), None)
 
 

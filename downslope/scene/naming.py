@@ -131,7 +131,9 @@ def _numbers_of(unit: Optimizer | Schedule) -> Traits:
     traits = {}
     for name, dial in dials_of(type(unit)).items():
         value = getattr(unit, name)
-        if dial.scale != "switch":
+        if dial.choices:
+            traits[name] = dial.choices[value]
+        elif dial.scale != "switch":
             symbol = name if dial.scale == "count" else plain_symbol(dial.symbol) or name
             traits[name] = f"{symbol} = {exact(value)}"
         elif value == dial.default:

@@ -58,6 +58,9 @@ def _locked(scene: Scene, runner: Runner) -> dict[str, Any]:
     names = {*runner.unnamed().settings_in_use, *runner.hyperparameters}
     if written["weight_decay"] == 0:
         names.discard("weight_decay")
+    for name in runner.optimizer.added_later:
+        if written[name] == getattr(type(runner.optimizer), name):
+            names.discard(name)
     locked = {name: written[name] for name in names if not is_open(scene, control(name))}
     return locked | {"optimizer": written["optimizer"]}
 

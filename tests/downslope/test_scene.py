@@ -27,6 +27,8 @@ SMALLEST = {"surface": {"name": "saddle"}, "runners": [{"optimizer": "adam"}]}
 
 
 def values_of(dial):
+    if dial.choices:
+        return st.sampled_from(list(dial.choices))
     if dial.scale == "switch":
         return st.booleans()
     return (

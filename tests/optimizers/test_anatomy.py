@@ -168,7 +168,7 @@ def test_the_numbers_on_screen_can_be_redone_on_a_calculator(runner):
                 values[target[1:]], rel=1e-5
             ), line
             checked += 1
-    assert checked or "newton" in runner["optimizer"]
+    assert checked or "$H" in "".join(anatomy.optimizer.rule())  # it is all matrices
 
 
 def test_the_lens():
