@@ -6,6 +6,7 @@ from .adaptive import Adadelta, AdaGrad, RMSprop
 from .adam import Adam
 from .adam_relatives import AdaMax, AdamW, AMSGrad, NAdam, RAdam
 from .recent import Lion, Prodigy, Sophia
+from .muon import Muon
 from .newton import Newton, SaddleFreeNewton
 from .trust_region import TrustRegion
 from .directions import BFGS, LBFGS, ConjugateGradient, CoordinateDescent, SteepestDescent
@@ -58,6 +59,7 @@ __all__ = [
     "Hogwild",
     "Lion",
     "Momentum",
+    "Muon",
     "NAdam",
     "NelderMead",
     "Nesterov",

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Number = float | Array
 State = dict[str, Any]
+Shape = tuple[int, ...]
 
 
 def N_(message: str) -> str:
@@ -24,7 +25,10 @@ def N_(message: str) -> str:
 
 
 class Objective(Protocol):
-    """What a rule may ask of the thing it minimises."""
+    """What a rule may ask of the thing it minimises.
+
+    It may also have `blocks`: the shapes of the arrays that lie end to end in a point, or None.
+    """
 
     def value(self, p: Array, /) -> Array: ...
     def grad(self, p: Array, /) -> Array: ...

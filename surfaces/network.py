@@ -69,6 +69,10 @@ class Network(Problem):
         self.targets = data.targets
         self.dimension = sum((m + 1) * n for m, n in pairwise(sizes))
         self.dimension += batch_norm * sum(sizes[1:-1])
+        blocks: list[tuple[int, ...]] = []
+        for layer in self.layers(np.empty(self.dimension)):
+            blocks += [part.shape for part in layer if part is not None]
+        self.blocks = tuple(blocks)
         self.latex = rf"2 \to {len(sizes) - 2} \times {sizes[1]}\ \mathrm{{{activation}}} \to 1"
 
     def value(self, p: Array) -> Array:

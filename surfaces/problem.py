@@ -18,6 +18,7 @@ class Problem:
     dimension: int
     latex = ""
     names: tuple[str, ...] = ()  # of the weights, where each means something by itself
+    blocks: tuple[tuple[int, ...], ...] | None = None  # shapes of the arrays that lie end to end
     has_hessian = False
     has_layers = False  # then it draws its own first weights, and can normalise batches
     is_convex = False

@@ -8,6 +8,7 @@ import json
 from pathlib import Path
 
 import jax
+import numpy as np
 import optax
 import torch
 
@@ -106,6 +107,17 @@ TORCH = [
 ]
 
 
+def muon_on_a_column(*arguments, **settings):
+    """Optax would give a vector to Adam, so the point goes in as a matrix."""
+    muon = optax.contrib.muon(*arguments, **settings)
+
+    def update(gradient, state, params):
+        change, state = muon.update(gradient[:, None], state, params[:, None])
+        return change[:, 0], state
+
+    return optax.GradientTransformation(lambda params: muon.init(params[:, None]), update)
+
+
 def exact_diagonal(loss):
     def update(gradient, state, params):
         return jax.hessian(lambda p: loss(*p))(params).diagonal(), state
@@ -144,6 +156,17 @@ OPTAX = [
         lambda loss: optax.contrib.sophia(
             0.05, gamma=20, update_interval=3, hessian_diagonal_fn=exact_diagonal(loss)
         ),
+    ),
+    ({"optimizer": "muon"}, lambda _: muon_on_a_column(0.02)),
+    (
+        {
+            "optimizer": "muon",
+            "momentum": 0.8,
+            "weight_decay": 0.1,
+            "ns_steps": 3,
+            "nesterov": False,
+        },
+        lambda _: muon_on_a_column(0.02, beta=0.8, weight_decay=0.1, ns_steps=3, nesterov=False),
     ),
 ]
 
@@ -260,6 +283,30 @@ def network_case(activation, batch_norm):
     }
 
 
+def muon_case(settings):
+    """A 2-4-3-1 tanh network on 12 random examples, before and after 20 steps."""
+    rng = np.random.default_rng(0)
+    inputs, targets = rng.standard_normal((12, 2)), np.arange(12) % 2 * 2.0 - 1
+    shapes = [(2, 4), (4,), (4, 3), (3,), (3, 1), (1,)]
+    params = [jax.numpy.array(rng.standard_normal(shape)) for shape in shapes]
+
+    def loss(params):
+        w1, b1, w2, b2, w3, b3 = params
+        hidden = jax.numpy.tanh(jax.numpy.tanh(inputs @ w1 + b1) @ w2 + b2)
+        return jax.nn.softplus(-targets * (hidden @ w3 + b3)[:, 0]).mean()
+
+    def flat(params):
+        return np.concatenate([part.ravel() for part in params]).tolist()
+
+    case = {"library": f"optax {optax.__version__}", "settings": settings, "start": flat(params)}
+    optimizer = optax.contrib.muon(0.02, **settings)
+    state = optimizer.init(params)
+    for _ in range(20):
+        update, state = optimizer.update(jax.grad(loss)(params), state, params)
+        params = optax.apply_updates(params, update)
+    return case | {"inputs": inputs.tolist(), "targets": targets.tolist(), "end": flat(params)}
+
+
 def write(name, cases):
     lines = ",\n".join(json.dumps(case) for case in cases)
     (Path(__file__).parent / "fixtures" / name).write_text(f"[\n{lines}\n]\n")
@@ -269,6 +316,9 @@ if __name__ == "__main__":
     cases = record(f"torch {torch.__version__}", with_torch, TORCH)
     cases += record(f"optax {optax.__version__}", with_optax, OPTAX)
     write("recorded_paths.json", cases)
+    write(
+        "recorded_muon.json", [muon_case({}), muon_case({"weight_decay": 0.1, "nesterov": False})]
+    )
     write(
         "recorded_networks.json",
         [

@@ -40,6 +40,7 @@ class PerturbedObjective:
         settings = {**vars(perturbations), **varied}
         in_use = {name for name in NUMBERS if name in varied or settings[name]}
         self.problem = problem  # on this step's minibatch
+        self.blocks = problem.blocks
         self.buffers = problem.first_buffers()
         self.settings = settings
         self.values = self.gradients = self.hessians = 0
