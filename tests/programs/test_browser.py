@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pytest
@@ -13,15 +14,29 @@ from downslope.engine.programs import Unrecordable, record_loss, record_or_refus
 from downslope.optimizers import OPTIMIZERS, SCHEDULES, Distributed
 from downslope.render.player.wire import to_bytes
 from downslope.surfaces import TEST_FUNCTIONS, read_formula
-from tests.programs.in_node import Case, in_node, needs_node
+from tests.programs.in_node import STEPS, Case, in_node, needs_node
 
 pytestmark = needs_node
 REFUSED = ["nelder-mead", *(name for name, it in OPTIMIZERS.items() if issubclass(it, Distributed))]
 LIVE = [name for name in OPTIMIZERS if name not in REFUSED]
 SURFACES = [*(blueprint.name for blueprint in TEST_FUNCTIONS), "x^4 - 3x^2 + x"]
-# Node and NumPy round exp differently in the last bit. On the plateau BFGS divides by a difference
-# of nearly equal gradients, which makes that 2e-7 at step 3.
-TOLERANCES = {("bfgs", "plateau"): 1e-6}
+SEARCHING = [name for name in LIVE if hasattr(OPTIMIZERS[name], "line_search")]
+OTHER_SEARCHES = [
+    (name, search)
+    for name in SEARCHING
+    for search in ("wolfe", "backtracking", "exact")
+    if search != OPTIMIZERS[name].line_search
+]
+# Node and NumPy round exp and cos differently in the last bit, and these runs magnify that.
+TOLERANCES = {
+    ("bfgs", "plateau"): 1e-6,  # it divides by a difference of nearly equal gradients
+    # At the minimum, the last bit of the loss decides whether one more tiny step is taken.
+    ("trust-region", "plateau"): 1e-7,
+    ("steepest", "backtracking", "ackley"): 1e-7,
+    ("bfgs", "backtracking", "cliff"): 1e-7,
+}
+# Once this one has converged, rounding decides whether a long trial finds a lower pit.
+FEWER_STEPS = {("cg", "exact", "ackley"): 12}
 
 NOISY = {"optimizer": "adam", "lr": 0.05, "noise": 0.5, "noise_decay": 0.3}
 EVERYTHING = NOISY | {"clip": 2, "weight_decay": 0.1, "bias": [0.3, -0.2], "schedule": "cosine"}
@@ -40,6 +55,7 @@ VARIANTS = [
     {"optimizer": "adam", "lr": 0.1, "bias_correction": False},
     {"optimizer": "sophia", "lr": 0.05, "update_interval": 3},
     {"optimizer": "lbfgs", "history_size": 2},
+    {"optimizer": "newton", "lr": 0.5, "line_search": "backtracking", "schedule": "polynomial"},
 ]
 
 
@@ -71,6 +87,17 @@ def races():
 def test_every_rule_on_every_surface(races, name):
     for surface in SURFACES:
         assert_same(*races[name, surface], TOLERANCES.get((name, surface), 1e-9))
+
+
+def test_every_other_line_search_on_every_surface():
+    cases = {}
+    for (name, search), surface in product(OTHER_SEARCHES, SURFACES):
+        steps = FEWER_STEPS.get((name, search, surface), STEPS)
+        runner = {"optimizer": name, "line_search": search}
+        cases[name, search, surface] = Case(surface, runner, steps)
+    results = in_node([case.job() for case in cases.values()])
+    for result, (key, case) in zip(results, cases.items(), strict=True):
+        assert_same(result, case, TOLERANCES.get(key, 1e-9))
 
 
 def test_schedules_perturbations_averages_and_switches():

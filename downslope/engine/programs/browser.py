@@ -20,7 +20,7 @@ from downslope.engine.programs.listing import (
     Unrecordable,
     needed_for,
 )
-from downslope.engine.programs.recording import Program, Recorder, Series, SymbolicLoss
+from downslope.engine.programs.recording import Program, Recorder, Series, SymbolicLoss, is_ours
 from downslope.engine.programs.symbolic import Symbolic
 from downslope.engine.run import Run
 from downslope.optimizers import Array, dials_of
@@ -47,14 +47,15 @@ def _numbers(runner: Runner) -> dict[str, float]:
     if runner.averaging.average == "exponential":
         numbers["average_decay"] = runner.averaging.average_decay
     for name, dial in dials_of(type(runner.optimizer)).items():
-        if dial.scale in ("linear", "log"):
-            numbers[name] = getattr(runner.optimizer, name)
+        value = getattr(runner.optimizer, name)
+        if dial.scale in ("linear", "log") and isinstance(value, int | float):
+            numbers[name] = value
     return numbers
 
 
 def _all_but_numbers(run: Run, formula: Formula) -> tuple[Any, ...]:
     runner, numbers = run.runner, _numbers(run.runner)
-    settings = vars(runner.perturbations) | vars(runner.averaging) | vars(runner.optimizer)
+    settings = vars(runner.perturbations) | vars(runner.averaging) | runner.hyperparameters
     fixed = tuple((name, value) for name, value in settings.items() if name not in numbers)
     return type(runner.optimizer), fixed, formula, run.steps, run.seed
 
@@ -72,7 +73,7 @@ def record_or_refuse(run: Run, formula: Formula) -> Data:
     """Raises `Unrecordable`, with the reason."""
     recorder = _RunRecorder(run, formula)
     program = recorder.program()
-    if not run.runner.optimizer.takes_batches and _differ(program, recorder.program()):
+    if not is_ours(run) and _differ(program, recorder.program()):
         raise Unrecordable("The rule's step depends on more than its arguments.")
     inputs = program.numbers | recorder.inputs
     outputs = program.outputs

@@ -20,7 +20,7 @@ from downslope.engine.programs.ordering import (
     redirected,
     without_copies,
 )
-from downslope.engine.programs.recording import Program, Recorder, Series, SymbolicLoss
+from downslope.engine.programs.recording import Program, Recorder, Series, SymbolicLoss, is_ours
 from downslope.engine.run import Run
 from downslope.optimizers import Array
 from downslope.surfaces import Problem
@@ -36,7 +36,7 @@ class _BatchRecorder(Recorder):
 
 def program_for_batch(run: Run, varied: Collection[str]) -> Program | None:
     """None where the plain loop is the only way, or as quick."""
-    if not hasattr(run.problem, "expression"):
+    if not (is_ours(run) and hasattr(run.problem, "expression")):
         return None
     try:
         program = _BatchRecorder(run, varied).program()

@@ -20,6 +20,12 @@ from downslope.surfaces.formula.graph import Graph, Node  # type: ignore[import-
 MOST_WIDENINGS = 8  # of a state whose parts begin as lone numbers and become vectors
 
 
+def is_ours(run: Run) -> bool:
+    """Then its rule is known to be pure, and to round in a batch as it does alone."""
+    optimizer = run.runner.optimizer
+    return optimizer.takes_batches and type(optimizer).__module__.startswith("downslope.")
+
+
 class SymbolicLoss(Problem):
     """A formula's graph, evaluated on symbolic arrays. `dials` stand for its other symbols."""
 
