@@ -52,7 +52,8 @@ def orthogonalised(x: Array, steps: int, eps: Number) -> Array:
     for _ in range(steps):
         square = _product(x, x.swapaxes(0, 1))
         x = a * x + _product(b * square + c * _product(square, square), x)
-    return x
+    result: Array = x
+    return result
 
 
 def _blocks(f: Objective, p: Array) -> Iterator[tuple[slice, Shape]]:

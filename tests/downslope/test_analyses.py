@@ -33,7 +33,9 @@ def scene_of(surface, *runners, **fields):
 
 def test_a_sweep_against_the_closed_form():
     rates = np.array([0.01, 0.1, 0.2, 0.23])
-    result = downslope.sweep(scene_of(BOWL, "sgd", "newton", start=[1, 1], steps=30), lr=rates)
+    result = downslope.sweep(
+        scene_of(BOWL, "sgd", "trust-region", start=[1, 1], steps=30), lr=rates
+    )
     assert_allclose(result.final_loss[0], ((1 - rates) ** 60 + 9 * (1 - 9 * rates) ** 60) / 2)
     assert result.final_loss.shape == (2, 4) and not result.final_loss[1].any()
 
@@ -150,7 +152,7 @@ def test_in_the_league_tuned_sgd_arrives_on_beale_and_names_say_nothing_untrue()
 
 
 def test_sensitivity_leaves_out_methods_with_no_rate():
-    assert rate_sensitivity(scene_of(BOWL, "bfgs", "sgd", "newton"), 5).runners == [1]
+    assert rate_sensitivity(scene_of(BOWL, "bfgs", "sgd", "annealing"), 5).runners == [1]
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,7 @@ def test_averaging_is_a_second_path_and_is_not_fed_back(kind, expected):
     [
         {"optimizer": "bfgs", "noise": 1},
         {"optimizer": "nelder-mead", "clip": 1},
-        {"optimizer": "newton", "schedule": "cosine"},
+        {"optimizer": "trust-region", "schedule": "cosine"},
     ],
 )
 def test_settings_that_make_no_sense_are_refused(runner):
