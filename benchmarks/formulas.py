@@ -1,4 +1,6 @@
-"""A race on typed Rosenbrock against the same race with a hand-written gradient, and the cost of long formulas."""
+"""A race on typed Rosenbrock against the same race with a hand-written gradient, and the cost of
+long formulas.
+"""
 
 import tracemalloc
 from contextlib import suppress
@@ -13,7 +15,9 @@ from downslope.engine import Run, trace_of
 from downslope.surfaces import FormulaError, read_formula
 
 typed = SCENE.but(surface={"formula": "(1-x)² + 100(y-x²)²"})
-by_hand = SimpleNamespace(dimension=2, value=rosenbrock, grad=rosenbrock_gradient, hess=typed.problem.hess)
+by_hand = SimpleNamespace(
+    dimension=2, value=rosenbrock, grad=rosenbrock_gradient, hess=typed.problem.hess
+)
 
 
 def racing_on(surface):
@@ -21,8 +25,12 @@ def racing_on(surface):
     return lambda: [trace_of.__wrapped__(run) for run in runs]
 
 
-ours, theirs = best_times(racing_on(typed.landscape), racing_on(replace(typed.landscape, loss=by_hand)))
-print(f"Typed {ours * 1e3:.0f} ms, hand-written {theirs * 1e3:.0f} ms: {ours / theirs:.2f}× its time")
+ours, theirs = best_times(
+    racing_on(typed.landscape), racing_on(replace(typed.landscape, loss=by_hand))
+)
+print(
+    f"Typed {ours * 1e3:.0f} ms, hand-written {theirs * 1e3:.0f} ms: {ours / theirs:.2f}× its time"
+)
 
 
 def reading(text):
@@ -41,8 +49,14 @@ def peak_memory(work):
     return peak
 
 
-short, long = ("".join(f"sin(x y+{n + 100}+" for n in range(depth)) + "x" + ")" * depth for depth in (10, 100))
-times = best_times(reading(short), reading(long), reading("(" * 999 + "x" + ")" * 999), reading("x+" * 10**6))
+short, long = (
+    "".join(f"sin(x y+{n + 100}+" for n in range(depth)) + "x" + ")" * depth for depth in (10, 100)
+)
+times = best_times(
+    reading(short), reading(long), reading("(" * 999 + "x" + ")" * 999), reading("x+" * 10**6)
+)
 print(f"{len(long) / len(short):.1f}× the length: {times[1] / times[0]:.1f}× the time, ", end="")
 print(f"{peak_memory(reading(long)) / peak_memory(reading(short)):.1f}× the memory")
-print(f"Refusing too deep a formula: {times[2] * 1e3:.1f} ms; too long a one: {times[3] * 1e3:.2f} ms")
+print(
+    f"Refusing too deep a formula: {times[2] * 1e3:.1f} ms; too long a one: {times[3] * 1e3:.2f} ms"
+)

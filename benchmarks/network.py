@@ -13,8 +13,8 @@ from benchmarks.timing import best_times
 from downslope.engine.minibatches import minibatches
 from downslope.network.plane import plane_of
 from downslope.network.training import train
-from downslope.scene.presets import DEFAULT_NETWORK
 from downslope.scene import preset
+from downslope.scene.presets import DEFAULT_NETWORK
 
 torch.set_default_dtype(torch.float64)
 torch.set_num_threads(1)  # more are slower at this size
@@ -34,17 +34,30 @@ def ours():
 def in_pytorch(runner, start):
     linears = [torch.nn.Linear(*layer.weights.shape) for layer in SURFACE.loss.layers(start)]
     for linear, layer in zip(linears, SURFACE.loss.layers(start), strict=True):
-        linear.weight.data, linear.bias.data = torch.tensor(layer.weights.T.copy()), torch.tensor(layer.bias)
-    model = torch.nn.Sequential(*[module for linear in linears for module in (linear, torch.nn.Tanh())][:-1])
+        linear.weight.data, linear.bias.data = (
+            torch.tensor(layer.weights.T.copy()),
+            torch.tensor(layer.bias),
+        )
+    model = torch.nn.Sequential(
+        *[module for linear in linears for module in (linear, torch.nn.Tanh())][:-1]
+    )
     name, arguments = runner.optimizer.in_pytorch()
     optimizer, history = getattr(torch.optim, name)(model.parameters(), **arguments), []
-    for chosen in islice(minibatches(SURFACE.data, runner.perturbations.batch, runner.perturbations.order, [SCENE.seed]), SCENE.steps):
+    for chosen in islice(
+        minibatches(
+            SURFACE.data, runner.perturbations.batch, runner.perturbations.order, [SCENE.seed]
+        ),
+        SCENE.steps,
+    ):
         optimizer.zero_grad()
         logistic(model(INPUTS[chosen])[:, 0], CLASSES[chosen]).backward()
         optimizer.step()
         with torch.no_grad():
             outputs = model(INPUTS)[:, 0]
-            losses, hits = logistic(outputs, CLASSES, reduction="none"), ((outputs > 0) == CLASSES).double()
+            losses, hits = (
+                logistic(outputs, CLASSES, reduction="none"),
+                ((outputs > 0) == CLASSES).double(),
+            )
             history.append(losses.view(2, -1).mean(1).tolist() + hits.view(2, -1).mean(1).tolist())
     return np.array(history)
 
@@ -52,6 +65,12 @@ def in_pytorch(runner, start):
 traces = ours()
 first = traces[0].training.snapshots[0][0]
 for runner, trace in zip(SCENE.runners, traces, strict=True):
-    np.testing.assert_allclose(in_pytorch(runner, first)[:50, :2], trace.training.losses[1:51], atol=1e-8)
-our_time, their_time = best_times(ours, lambda: [in_pytorch(runner, first) for runner in SCENE.runners])
-print(f"Downslope {our_time:.2f} s, PyTorch {their_time:.2f} s: {their_time / our_time:.1f}× faster")
+    np.testing.assert_allclose(
+        in_pytorch(runner, first)[:50, :2], trace.training.losses[1:51], atol=1e-8
+    )
+our_time, their_time = best_times(
+    ours, lambda: [in_pytorch(runner, first) for runner in SCENE.runners]
+)
+print(
+    f"Downslope {our_time:.2f} s, PyTorch {their_time:.2f} s: {their_time / our_time:.1f}× faster"
+)

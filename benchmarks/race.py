@@ -1,6 +1,7 @@
 """8 runners × 1,000 steps: the engine against a plain loop, and the player against Plotly frames.
 
-Run with `python -m benchmarks.race`, or `python -m benchmarks.race engine` for the first part alone.
+Run with `python -m benchmarks.race`, or `python -m benchmarks.race engine` for the first part
+alone.
 """
 
 import statistics
@@ -8,17 +9,28 @@ import sys
 
 import numpy as np
 
-from downslope.scene import complete
 import downslope
 from benchmarks.timing import best_times, plain_loop
 from downslope.engine import trace_of
-from downslope.scene import Scene, to_link
+from downslope.scene import complete, to_link
 from tests.browser.driver import PLAYER, App, chromium, serving
 
-FIELD = [("sgd", 1e-3), ("momentum", 5e-4), ("nesterov", 5e-4), ("adagrad", 0.5), ("adadelta", 1),
-         ("rmsprop", 5e-3), ("adam", 0.05), ("adam", 0.2)]
+FIELD = [
+    ("sgd", 1e-3),
+    ("momentum", 5e-4),
+    ("nesterov", 5e-4),
+    ("adagrad", 0.5),
+    ("adadelta", 1),
+    ("rmsprop", 5e-3),
+    ("adam", 0.05),
+    ("adam", 0.2),
+]
 SCENE = complete(
-    {"surface": "rosenbrock", "steps": 1000, "runners": [{"optimizer": name, "lr": lr} for name, lr in FIELD]}
+    {
+        "surface": "rosenbrock",
+        "steps": 1000,
+        "runners": [{"optimizer": name, "lr": lr} for name, lr in FIELD],
+    }
 )
 PLOT = "document.querySelector('[data-testid=stPlotlyChart] .js-plotly-plot')"
 SECONDS_OF_PLAY = 6
@@ -46,10 +58,15 @@ def engine():
 
 
 def in_browser(browser, address, mode, animation):
-    """Main-thread milliseconds a frame, frames a second, seconds to a new picture, and kilobytes sent for it."""
+    """Main-thread milliseconds a frame, frames a second, seconds to a new picture, and kilobytes
+    sent for it.
+    """
     app, received, is_player = App(browser, address), [], animation == "player"
     page = app.page
-    page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: received.append(len(frame))))
+    page.on(
+        "websocket",
+        lambda socket: socket.on("framereceived", lambda frame: received.append(len(frame))),
+    )
     page.goto(address + to_link(SCENE.with_view(mode=mode, animation=animation)))
     # The second point of the first runner's path, once it is on screen.
     drawn = f"{PLAYER}?.player?.stage.trails?.show.runners[0].x[1]"
@@ -76,8 +93,13 @@ def in_browser(browser, address, mode, animation):
     devtools.send("Performance.enable")
 
     def reading():
-        metrics = {each["name"]: each["value"] for each in devtools.send("Performance.getMetrics")["metrics"]}
-        return np.array([metrics["TaskDuration"], metrics["Timestamp"], page.evaluate("window.drawn")])
+        metrics = {
+            each["name"]: each["value"]
+            for each in devtools.send("Performance.getMetrics")["metrics"]
+        }
+        return np.array(
+            [metrics["TaskDuration"], metrics["Timestamp"], page.evaluate("window.drawn")]
+        )
 
     page.evaluate("window.drawn = 0")
     if is_player:
@@ -99,12 +121,16 @@ def in_browser(browser, address, mode, animation):
 def player():
     with serving() as (address, _), chromium() as browser:
         for mode in ("contours", "3d"):
-            ours, plain = (in_browser(browser, address, mode, animation) for animation in ("player", "plotly"))
+            ours, plain = (
+                in_browser(browser, address, mode, animation) for animation in ("player", "plotly")
+            )
             for name, (cost, rate, wait, size) in (("player", ours), ("frames", plain)):
                 print(
                     f"{mode:9}{name}: {cost:6.1f} ms a frame, {rate:4.1f} fps, change in {wait:.2f} s, {size:,.0f} KB"
                 )
-            print(f"{mode:9}ratios: {plain[0] / ours[0]:.1f}× less a frame, {plain[2] / ours[2]:.1f}× sooner")
+            print(
+                f"{mode:9}ratios: {plain[0] / ours[0]:.1f}× less a frame, {plain[2] / ours[2]:.1f}× sooner"
+            )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
-"""Times both sides of a comparison in one run, taking turns, so that a busy machine slows both alike."""
+"""Times both sides of a comparison in one run, taking turns, so that a busy machine slows both
+alike.
+"""
 
 import time
 
@@ -25,7 +27,9 @@ def rosenbrock_gradient(p):
 
 
 def plain_loop(name, lr, start, steps, keep_history=True):
-    """The loop that tutorials print: NumPy, one step after another, with the path and its losses kept."""
+    """The loop that tutorials print: NumPy, one step after another, with the path and its losses
+    kept.
+    """
     p = np.array(start, dtype=float)
     m, v, u = np.zeros_like(p), np.zeros_like(p), np.zeros_like(p)
     path, losses = [p], [rosenbrock(p)]

@@ -1,4 +1,7 @@
-"""Build the wheel, install it away from the checkout, and use it there. Its layout differs from a clone's."""
+"""Build the wheel, install it away from the checkout, and use it there.
+
+Its layout differs from a clone's.
+"""
 
 import os
 import site
@@ -19,7 +22,8 @@ with tempfile.TemporaryDirectory() as folder:
     installed = {path.name.partition("-")[0] for path in packages.iterdir()}
     if strays := installed & {"optimizers", "surfaces", "pages", "app.py", "tests"}:
         raise SystemExit(f"The wheel puts {strays} into site-packages.")
-    # The libraries are borrowed. Their own .pth files, which point at the checkout, are not read this way.
+    # The libraries are borrowed. Their own .pth files, which point at the checkout, are not read
+    # this way.
     (packages / "libraries.pth").write_text(site.getsitepackages()[0])
     os.environ["DOWNSLOPE_COMMAND"] = str(home / "env/bin/downslope")
     python("-m", "pytest", "-q", str(ROOT / "tests/browser/test_command.py"))

@@ -1,4 +1,7 @@
-"""Bring the Chinese catalogue up to date with the source. New messages are added with an empty translation."""
+"""Bring the Chinese catalogue up to date with the source.
+
+New messages are added with an empty translation.
+"""
 
 import ast
 from pathlib import Path
@@ -16,7 +19,12 @@ def messages_in_source() -> list[str]:
         for folder in ("optimizers", "surfaces", "downslope", "pages")
         for path in sorted((ROOT / folder).rglob("*.py"))
     ]
-    calls = (node for path in paths for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call))
+    calls = (
+        node
+        for path in paths
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Call)
+    )
     marked = (call.args[0] for call in calls if ast.unparse(call.func) in ("_", "N_"))
     return list(dict.fromkeys(str(text.value) for text in marked if isinstance(text, ast.Constant)))
 

@@ -15,7 +15,9 @@ from .critical import (
     settle,
 )
 from .datasets import Dataset
-from .formula import plain_name, read_formula
+from .formula import Formula, Rule, plain_name, read_formula, read_rule
+from .formula.calculus import differentiate
+from .formula.graph import Graph, Node
 from .framing import first_domain, first_start, goal_radius
 from .geometry import FARTHEST, grid, holding, inside, length, two_columns
 from .initialisers import INITIALISERS
@@ -42,15 +44,20 @@ __all__ = [
     "Box",
     "CriticalPoint",
     "Dataset",
+    "Formula",
     "FormulaError",
+    "Graph",
     "Kind",
     "Landscape",
     "Network",
+    "Node",
     "Point",
     "Problem",
     "PythonFunction",
     "PythonProblem",
+    "Rule",
     "close_in",
+    "differentiate",
     "eigen",
     "first_domain",
     "first_start",
@@ -67,6 +74,7 @@ __all__ = [
     "newton_step",
     "plain_name",
     "read_formula",
+    "read_rule",
     "settle",
     "two_columns",
 ]

@@ -3,13 +3,12 @@
 import math
 import threading
 from dataclasses import dataclass
-from itertools import accumulate
 
 import numpy as np
 from cachetools import LRUCache, cached
 
 from downslope.engine.log import WORKER_STATE, RunLog
-from downslope.engine.loop import Loop
+from downslope.engine.loop import Loop, averaged
 from downslope.engine.recorder import Recording, record
 from downslope.engine.run import Run
 from downslope.engine.trends import AT_DISTANCE, scale_of
@@ -158,7 +157,8 @@ def _workers(states: list[State]) -> Workers:
 def _average(weights: Array, averaging: Averaging) -> Array | None:
     if averaging.average is None:
         return None
-    if averaging.average == "uniform":
-        return np.asarray(weights.cumsum(axis=0) / np.arange(1, len(weights) + 1)[:, None])
-    decay = averaging.average_decay
-    return np.array(list(accumulate(weights, lambda mean, p: decay * mean + (1 - decay) * p)))
+    total, means = weights[0], [weights[0]]
+    for t, p in enumerate(weights[1:], start=1):
+        total, mean = averaged(averaging.average, averaging.average_decay, total, p, t)
+        means.append(mean)
+    return np.array(means)

@@ -26,6 +26,7 @@ class Grid:
     y: Array
     z: Array
     ramp: str  # the theme's name for its colours, from low to high
+    key: "Axis | None" = None  # of the colours, beside the picture
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -42,7 +43,6 @@ class Mesh(Grid):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Cells(Grid):
-    key: "Axis | None" = None  # beside the picture
     values: Array | None = None  # what a pointer is told, where that is not `z`
 
 

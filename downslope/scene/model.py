@@ -44,6 +44,7 @@ class Draft(Model):
     steps: Steps | None = None
     seed: Annotated[Whole, Field(ge=0, le=2**32 - 1)] = 0
     goal: Goal | None = None
+    tolerance: Annotated[Real, Field(gt=0)] | None = None  # a run stops at a gradient this short
     runners: tuple[Runner, ...]
     view: View = View()
     compare: Compare = Compare()

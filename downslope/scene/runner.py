@@ -134,8 +134,13 @@ class Training(Model):
     patience: Annotated[Whole, Field(ge=1, le=20_000)] | None = None  # of early stopping
 
 
+class Placement(Model):
+    start: tuple[Coordinate, ...] | None = None  # None: the scene's
+
+
 _PARTS: dict[str, type[Model]] = {
     "look": Look,
+    "placement": Placement,
     "perturbations": Perturbations,
     "averaging": Averaging,
     "training": Training,
@@ -148,6 +153,7 @@ class Runner(Model):
 
     optimizer: InstanceOf[Optimizer]
     look: Look
+    placement: Placement
     perturbations: Perturbations
     averaging: Averaging
     training: Training

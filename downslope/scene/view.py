@@ -17,6 +17,7 @@ def _in_order(span: tuple[float, float]) -> tuple[float, float]:
 
 Span = Annotated[tuple[Coordinate, Coordinate], AfterValidator(_in_order)]
 Region = tuple[Span, Span]
+Name = Annotated[str, Field(max_length=40)]
 
 
 class Camera(Model):
@@ -36,18 +37,14 @@ class View(Model):
     equal_axes: bool = False
     animation: Literal["player", "plotly"] = "player"
     speed: Annotated[Real, Field(ge=0.01, le=100)] = 1.0
-    cost: Literal["steps", "evaluations", "examples", "time"] = (
-        "steps"  # what the loss chart and the scoreboard count
-    )
+    cost: Literal["steps", "evaluations", "examples", "time"] = "steps"  # for charts and arrivals
     log_time: bool = False
     guides: bool = False  # 1/k and 1/k² on the loss chart
-    chart: Annotated[str, Field(max_length=40)] = "loss"  # which chart is in front at first
-    paused_at: Annotated[Whole, Field(ge=0, le=20_000)] | None = (
-        None  # open there, instead of playing
-    )
-    anatomy: Annotated[Whole, Field(ge=0, le=11)] | None = (
-        None  # whose arrows to show with the Step panel closed
-    )
+    chart: Name = "loss"  # which chart is in front at first
+    # The live controls to show, such as "0.lr", "start" or "surface.a". None: all of them.
+    controls: Annotated[tuple[Name, ...], Field(max_length=200)] | None = None
+    paused_at: Annotated[Whole, Field(ge=0, le=20_000)] | None = None  # open there, and do not play
+    anatomy: Annotated[Whole, Field(ge=0, le=11)] | None = None  # whose arrows to keep showing
     magnify: Annotated[Real, Field(ge=1, le=1e12)] | None = None  # None: to fit
     lens: bool = False
     field: bool = False

@@ -25,8 +25,7 @@ from downslope.engine.programs.symbolic import Symbolic
 from downslope.engine.run import Run
 from downslope.optimizers import Array, dials_of
 from downslope.scene import Runner
-from downslope.surfaces import Problem
-from downslope.surfaces.formula import Formula  # type: ignore[import-untyped]
+from downslope.surfaces import Formula, Problem
 
 DIAL = "surface."  # before a dial's name, since a formula may have its own `lr`
 WIDTH = 5  # of an instruction: its code, its target and three inputs

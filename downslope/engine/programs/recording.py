@@ -13,9 +13,7 @@ from downslope.engine.programs.symbolic import Symbolic, assign
 from downslope.engine.programs.trees import leaves, outline, with_leaves
 from downslope.engine.run import Run
 from downslope.optimizers import Array, Schedule
-from downslope.surfaces import Problem
-from downslope.surfaces.formula.calculus import differentiate  # type: ignore[import-untyped]
-from downslope.surfaces.formula.graph import Graph, Node  # type: ignore[import-untyped]
+from downslope.surfaces import Graph, Node, Problem, differentiate
 
 MOST_WIDENINGS = 8  # of a state whose parts begin as lone numbers and become vectors
 

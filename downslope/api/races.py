@@ -1,17 +1,14 @@
-"""The library's front door: from a scene to a race, and from a race to a picture or a file."""
+"""From a scene to a race, and from a race to a picture or a file."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from numpy.typing import ArrayLike
-
-from downslope.analyses.basins import Basins, map_basins
+from downslope.analyses.basins import map_basins
 from downslope.analyses.races import RaceResult, run_race
 from downslope.analyses.sensitivity import heat_map, rate_sensitivity
-from downslope.analyses.sweeps import Sweep, run_sweep
+from downslope.api.scenes import SceneLike, load
 from downslope.engine.anatomy import anatomy_of
 from downslope.errors import SceneError, look_up
 from downslope.i18n import N_
@@ -26,16 +23,11 @@ from downslope.render.player.show import Show, race_show
 from downslope.render.plotly.animation import animated_figure
 from downslope.render.scoreboard import scoreboard
 from downslope.render.step_diagram import step_diagrams
-from downslope.scene import Scene, complete, from_json, from_link, preset, to_json, to_link
-from downslope.scene.compare import MAX_MAP
-from downslope.scene.formats import MAX_BYTES
-from downslope.scene.presets import PRESETS
-from downslope.scene.validation import checked_number
+from downslope.scene import to_json, to_link
 
 if TYPE_CHECKING:
     import pandas
 
-SceneLike = Scene | Mapping[str, Any] | str | os.PathLike[str]
 FIGURES = ("race", "sensitivity", "heat-map", "basins")
 
 
@@ -126,33 +118,3 @@ def race(scene: SceneLike) -> Race:
     """Run a scene, given as a preset's name, a path, a link or a dict."""
     result = run_race(load(scene))
     return Race(result.scene, result.runs, result.traces)
-
-
-def sweep(scene: SceneLike, **values: ArrayLike) -> Sweep:
-    """Run every combination. A runner that lacks a setting gives one result for all its values."""
-    return run_sweep(load(scene), values)
-
-
-def basins(scene: SceneLike, size: int = 256) -> Basins:
-    """Where each of `size` × `size` starts ends."""
-    return map_basins(load(scene), int(checked_number("size", size, (1, MAX_MAP), "count")))
-
-
-def load(source: SceneLike) -> Scene:
-    """Only for the library and the command line: text from a visitor must never reach a path."""
-    if not isinstance(source, str | os.PathLike):
-        return complete(source)
-    if isinstance(source, str) and ("?" in source or "://" in source):
-        return from_link(source)
-    if isinstance(source, str) and (source.lower() in PRESETS or not _looks_like_a_path(source)):
-        return preset(look_up(source, PRESETS))
-    try:
-        with Path(source).open("rb") as file:
-            return from_json(file.read(MAX_BYTES + 1))
-    except OSError as error:
-        message = N_("Cannot read {path}: {reason}.")
-        raise SceneError(message, path=os.fspath(source), reason=error.strerror) from None
-
-
-def _looks_like_a_path(text: str) -> bool:
-    return bool(Path(text).suffix or os.sep in text or os.path.isfile(text))  # noqa: PTH113

@@ -1,0 +1,34 @@
+"""A scene from whatever the library or the command is given."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from downslope.errors import SceneError, look_up
+from downslope.i18n import N_
+from downslope.scene import Scene, complete, from_json, from_link, preset
+from downslope.scene.formats import MAX_BYTES
+from downslope.scene.presets import PRESETS
+
+SceneLike = Scene | Mapping[str, Any] | str | os.PathLike[str]
+
+
+def load(source: SceneLike) -> Scene:
+    """Only for the library and the command line: text from a visitor must never reach a path."""
+    if not isinstance(source, str | os.PathLike):
+        return complete(source)
+    if isinstance(source, str) and ("?" in source or "://" in source):
+        return from_link(source)
+    if isinstance(source, str) and (source.lower() in PRESETS or not _looks_like_a_path(source)):
+        return preset(look_up(source, PRESETS))
+    try:
+        with Path(source).open("rb") as file:
+            return from_json(file.read(MAX_BYTES + 1))
+    except OSError as error:
+        message = N_("Cannot read {path}: {reason}.")
+        raise SceneError(message, path=os.fspath(source), reason=error.strerror) from None
+
+
+def _looks_like_a_path(text: str) -> bool:
+    return bool(Path(text).suffix or os.sep in text or os.path.isfile(text))  # noqa: PTH113
