@@ -88,11 +88,11 @@ TEST_FUNCTIONS = [
         start=(-4, 1.5),
         steps=200,
         dials={
-            "condition": dial(N_("Condition number"), 25, (1, 10_000), "log"),
-            "rotation": dial(N_("Rotation in degrees"), 0, (-90, 90)),
+            "condition": dial(N_("Condition κ"), 25, (1, 10_000), "log"),
+            "rotation": dial(N_("Rotation φ (°)"), 0, (-90, 90)),
         },
-        latex=r"f(x, y) = \frac{1}{2}(u^2 + \mathrm{condition} \cdot v^2),"
-        r"\quad (u, v) = R_{-\mathrm{rotation}}\,(x, y)",
+        latex=r"f(x, y) = \frac{1}{2}(u^2 + \kappa\, v^2),"
+        r"\quad (u, v) = R_{-\varphi}\,(x, y)",
     ),
     Blueprint(
         "himmelblau",
@@ -150,8 +150,8 @@ TEST_FUNCTIONS = [
         start=(5, -2.2),
         steps=600,
         radius=0.02,
-        dials={"length": dial(N_("Sequence length"), 50, (1, 90), "count")},
-        latex=r"f(w, b) = (\sigma(h_{\mathrm{length}}) - 0.7)^2,"
+        dials={"length": dial(N_("Length T"), 50, (1, 90), "count")},
+        latex=r"f(w, b) = (\sigma(h_T) - 0.7)^2,"
         r"\quad h_t = w\,\sigma(h_{t-1}) + b,\quad h_0 = 0.5",
     ),
     Blueprint(

@@ -80,8 +80,8 @@ def settle(
 def kind_at(problem: Problem, p: Array, scale: Array) -> tuple[Array, Array]:
     """The `Kind` of each point at which Newton's method rests, and whether the Hessian told it.
 
-    It does where its weakest curvature is the same a little way off. At x⁴, the monkey saddle or
-    a valley's floor it is not, and the slopes all around decide.
+    It does where its curvatures are the same a little way off. At x⁴, the monkey saddle, a pole or
+    a valley's floor they are not, and the slopes all around decide.
     """
     curvatures, directions = eigen(problem.hess(p))
     columns = np.arange(scale.size)
@@ -91,6 +91,10 @@ def kind_at(problem: Problem, p: Array, scale: Array) -> tuple[Array, Array]:
     there = np.abs(eigen(problem.hess(beside))[0]).min(axis=0)
     is_clear = np.abs(there - here) < here / 2
     is_clear &= here > 100 * SINGULAR * np.abs(curvatures).max(axis=0)
+    for curvature, direction in zip(curvatures, directions.swapaxes(0, 1), strict=True):
+        hessian = problem.hess(p + RINGS[0] * scale * direction)
+        along = (direction * (hessian * direction).sum(axis=1)).sum(axis=0)
+        is_clear &= np.abs(along - curvature) < np.abs(curvature) / 2
 
     kinds = _kind_by_signs(curvatures)
     if not is_clear.all():

@@ -1,6 +1,6 @@
 """Gives every runner the same search for its best settings.
 
-A setting is only as good as its neighbours: a fluke that fails at a rate 3% away is no result.
+A setting is only as good as its neighbours: a fluke that fails at a rate 5% away is no result.
 """
 
 from collections.abc import Iterator, Mapping
@@ -181,8 +181,8 @@ def _best(run: Run, starts: Array, measure: str, grid: dict[str, Array], ranges:
     if run.target.goal.kind == "leave":  # of equally quick escapes, the first is the calmest
         loss = np.where(arrives, 0, loss)
     if measure == "steps":
-        arrived = around(trials.arrived).mean(axis=0)
-        merits = [~arrives, -arrived, strayed, is_fluke, steps, failed, loss]
+        arrived = around(trials.arrived)
+        merits = [-arrived[0], is_fluke, -arrived.mean(axis=0), strayed, steps, failed, loss]
     else:
         merits = [failed, strayed, loss, steps]
     best = int(np.lexsort(merits[::-1])[0])

@@ -6,13 +6,16 @@ is `#rrggbb`, or a name that the theme knows, such as "ink". Sizes are in pixels
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, TypeGuard
 
 import numpy as np
 
 from downslope.optimizers import Array
 from downslope.scene import Camera
 from downslope.surfaces import Box
+
+BOX_WIDTH = 1.25  # in 3D, in the camera's units
+CELLS_OF_ITERATES = 80  # across a picture: an iterate that has one to itself gets a dot
 
 Dash = Literal["solid", "dot", "dash"]
 Place = dict[str, Any]  # the `x`, the `y` and, in 3D, the `z` of some points
@@ -113,6 +116,7 @@ class Trail(Points):
     size: float = 12
     style: Literal["edged", "hollow"] = "edged"
     steps: Array | None = None  # of its points, unless it has one for every step
+    iterate_size: float = 0  # of a dot at each point that can be told from the others
 
     def at(self, step: int) -> tuple[Path, Dots]:
         count = step + 1 if self.steps is None else int(np.searchsorted(self.steps, step, "right"))
@@ -191,11 +195,25 @@ class Figure:
         """The timed marks, as they are at a step. Heads lie above all trails."""
         trails = [mark.at(step) for mark in self.marks if isinstance(mark, Trail)]
         marks: list[Still] = [path for path, _head in trails if path.width]
+        marks += [self._iterates(mark, step) for mark in self.marks if _has_iterates(mark)]
         marks += [head for _path, head in trails]
         marks += [mark.at(step) for mark in self.marks if isinstance(mark, Flipbook)]
         for diagram in self.diagrams(step) if is_paused else ():
             marks += diagram.marks
         return marks
+
+    @np.errstate(all="ignore")
+    def _iterates(self, trail: Trail, step: int) -> Dots:
+        whole = np.array([each for each in (trail.x, trail.y, trail.z) if each is not None])
+        spans = np.ptp([self.x.range, self.y.range], axis=1)
+        across, up = CELLS_OF_ITERATES * whole[:2] / spans[:, None]
+        _cells, cell, counts = np.unique(
+            np.floor(across) + 1j * np.floor(up), return_inverse=True, return_counts=True
+        )
+        strides = np.hypot(np.diff(across, prepend=np.inf), np.diff(up, prepend=np.inf))
+        shown = np.flatnonzero((counts[cell] == 1) & (strides >= 1))
+        points = place(*whole[:, shown[shown <= step]])
+        return Dots(**points, color=trail.color, size=trail.iterate_size, runner=trail.runner)
 
     def diagrams(self, step: int) -> Iterable[WhilePaused]:
         paused = (mark for mark in self.marks if isinstance(mark, WhilePaused))
@@ -203,6 +221,10 @@ class Figure:
 
     def at(self, step: int, is_paused: bool = False) -> "Figure":
         return replace(self, marks=[*self.ground, *self.still, *self.moving(step, is_paused)])
+
+
+def _has_iterates(mark: Mark) -> TypeGuard[Trail]:
+    return isinstance(mark, Trail) and mark.iterate_size > 0
 
 
 def place(*axes: Any) -> Place:

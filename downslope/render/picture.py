@@ -11,6 +11,7 @@ from downslope.analyses.swarms import Swarms
 from downslope.engine import Trace
 from downslope.i18n import _
 from downslope.optimizers import Array
+from downslope.render.camera import camera_that_sees
 from downslope.render.marks import (
     Arrows,
     Axis,
@@ -28,13 +29,15 @@ from downslope.render.marks import (
     tips,
 )
 from downslope.render.viewport import Heights, Viewport, heights_of
-from downslope.scene import Scene
+from downslope.scene import Camera, Scene
 from downslope.scene.surface import landscape_of
 from downslope.surfaces import CriticalPoint, Kind, is_as_low, is_valley, length
 
-CONTOUR_LEVELS = {"standard": 26, "radford": 64}
+CONTOUR_LEVELS = {"standard": 26, "radford": 44}
 HELD_OUT_LEVELS = 9
 FIELD_ARROWS = (24, 17)
+TANGENT_REACH = 0.13  # each way, as a share of the picture's height
+MOST_STEPS_WITH_DOTS = 3000
 MOST_FRAMES = 2000  # of what goes along with a runner: its average, its workers, its tangent
 MOST_WORKER_PLACES = 60_000  # in the whole race
 
@@ -70,7 +73,9 @@ def race_picture(race: RaceResult, extra: Sequence[Mark] = ()) -> Figure:
     title = _("loss (log scale)") if heights.scale.softness else _("loss")
     z = Axis(title, viewport.height_range, ticks=heights.scale.ticks(heights.low, heights.high))
     tallness = 0.64 if viewport.view.look == "radford" else 0.48
-    return Figure(marks, x, y, z, viewport.view.camera, tallness)
+    picture = Figure(marks, x, y, z, viewport.view.camera, tallness)
+    is_chosen = viewport.view.camera != Camera()
+    return picture if is_chosen else replace(picture, camera=camera_that_sees(picture))
 
 
 def swarm_marks(race: RaceResult, swarms: Swarms) -> Iterator[Flipbook]:
@@ -102,13 +107,14 @@ def _ground(viewport: Viewport) -> Iterator[Mark]:
         ramp, line_color = ("coolwarm", "dark-mesh") if is_radfords else ("relief", "mesh")
         yield Mesh(**_grid(heights), ramp=ramp, line_color=line_color)
     else:
-        levels = np.linspace(heights.low, heights.high, CONTOUR_LEVELS[viewport.view.look] + 1)[
-            1:-1
-        ]
+        count = CONTOUR_LEVELS[viewport.view.look]
+        levels = np.linspace(heights.low, heights.high, count + 1)[1:-1]
+        ends = float(levels[0]), float(levels[-1])
+        key = Axis(_("loss"), ends, ticks=heights.scale.ticks(*ends))
         if is_radfords:
-            yield Contours(**_grid(heights), levels=levels, ramp="jet", style="lines")
+            yield Contours(**_grid(heights), levels=levels, key=key, ramp="jet", style="lines")
         else:
-            yield Contours(**_grid(heights), levels=levels, ramp="map", style="filled")
+            yield Contours(**_grid(heights), levels=levels, key=key, ramp="map", style="filled")
         if viewport.view.held_out and viewport.problem.held_out:
             other = heights_of(landscape_of(viewport.problem.held_out, viewport.region), "contours")
             shares = (np.arange(HELD_OUT_LEVELS) + 1 / 6) / HELD_OUT_LEVELS
@@ -143,7 +149,7 @@ def _landmarks(viewport: Viewport, lowest: Sequence[CriticalPoint]) -> Iterator[
         (
             _("Lowest minimum found"),
             best,
-            ("circle", 5) if is_valley(best) else ("star", 24 if len(best) < 10 else 14),
+            ("circle", 5) if is_valley(best) else ("star", 30 if len(best) < 10 else 14),
         ),
         (_("Local minimum"), local, ("star", 10) if len(minima) < 20 else ("circle", 4)),
         (_("Saddle"), saddles, ("x", 9 if len(found) < 40 else 4)),
@@ -176,10 +182,12 @@ def _goal_rings(viewport: Viewport, race: RaceResult) -> Iterator[Path]:
 
 
 def _start(viewport: Viewport, race: RaceResult) -> Iterator[Dots]:
-    if race.scene.start:
-        trace = race.traces[0]
-        at = viewport.place(viewport.projection.place(trace.weights[:1]), trace.losses[:1])
-        yield Dots(**at, size=8, style="hollow", role="start")
+    """One for the runners that share the scene's start, and one for each that has its own."""
+    own_starts = [runner.placement.start for runner in race.scene.runners]
+    for index, (own, trace) in enumerate(zip(own_starts, race.traces, strict=True)):
+        if race.scene.start and own_starts.index(own) == index:
+            at = viewport.place(viewport.projection.place(trace.weights[:1]), trace.losses[:1])
+            yield Dots(**at, size=10, style="hollow", role="" if own else "start")
 
 
 def _runner(viewport: Viewport, race: RaceResult, index: int) -> Iterator[Mark]:
@@ -194,8 +202,10 @@ def _runner(viewport: Viewport, race: RaceResult, index: int) -> Iterator[Mark]:
         is_in_legend=True,
         role="path",
         shape=runner.look.shape,
-        width=2.8 if trace.average is None else 1.3,
-        opacity=0.78,
+        width=2.4 if trace.average is None else 1.3,
+        size=11,
+        opacity=0.88,
+        iterate_size=6 if trace.steps <= MOST_STEPS_WITH_DOTS else 0,
     )
     yield trail
     if trace.average is not None and trace.average_losses is not None:
@@ -209,6 +219,7 @@ def _runner(viewport: Viewport, race: RaceResult, index: int) -> Iterator[Mark]:
             width=3.4,
             dash="dot",
             style="hollow",
+            iterate_size=0,
         )
     if viewport.mode == "curve":
         yield _tangent(viewport, trace, own)
@@ -222,10 +233,10 @@ def _tangent(viewport: Viewport, trace: Trace, own: Place) -> Flipbook:
     steps = some_steps(trace.steps)
     slopes = viewport.problem.grad(trace.weights[steps].T)[0]
     along = np.array([np.ones_like(slopes), slopes])
-    half = 0.13 * along / length(along / viewport.unit[:, None])
+    half = TANGENT_REACH * along / length(along / viewport.unit[:, None])
     centres = np.array([trace.weights[steps, 0], trace.losses[steps]])
     ends = np.stack([centres - half, centres + half], axis=-1)
-    return Flipbook(mark=Path(**place(*ends), **own, width=1.2), steps=steps)
+    return Flipbook(mark=Path(**place(*ends), **own, width=1.2, role="tangent"), steps=steps)
 
 
 def _workers(viewport: Viewport, trace: Trace, own: Place, frames: int) -> Iterator[Flipbook]:

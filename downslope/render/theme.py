@@ -48,9 +48,9 @@ LIGHT = Theme(
         "aside": "#1f62b8",
     },
     ramps={
-        "map": "#fffdf2 #eef3ea #d9e6e9 #c2d2e2 #a9b8d2",  # quiet, so that the paths stand out
+        "map": "#fffef7 #f4f7ef #e5eeef #d5e0ea #c3cee1",  # quiet, so that the paths stand out
         "relief": "#fdf3cf #d3e4d2 #a5c6d3 #7f9cc4 #63709f",
-        "jet": "#000080 #0000c8 #0028ff #0090ff #20f0e0 #80ff80 #e0f020 #ff9800 #ff2000 #900000",
+        "jet": "#9a9fd6 #a9b1ec #a6bcf5 #9ed0f5 #92e2dc #aee8a4 #dfe58c #f8c888 #f5a08c #d59090",
     },
 )
 DARK = Theme(
@@ -73,7 +73,7 @@ DARK = Theme(
     ramps={
         "map": "#3a4a52 #2b3b49 #202d3e #182133 #121725",
         "relief": "#2c3b4a #3a5568 #52708c #7487ad #9ba2c8",
-        "jet": "#3a4590 #3f4fb8 #2f62d8 #1788d8 #1fb0a8 #58b058 #a8b020 #d08418 #d84020 #a83030",
+        "jet": "#343c70 #333f84 #2b4a90 #1f5a88 #1c6c6a #3a6e40 #686e24 #80581e #843424 #6c2a2c",
     },
 )
 THEMES = (LIGHT, DARK)

@@ -15,3 +15,7 @@ class Challenge(Model):
         tuple[Control, ...], AfterValidator(lambda names: tuple(sorted(set(names))))
     ] = ("lr",)
     note: Annotated[str, Field(max_length=300)] = ""
+
+    def allows(self, control: str) -> bool:
+        """Whoever may choose the optimizers may also set them up."""
+        return control in self.open or ("optimizers" in self.open and control != "start")

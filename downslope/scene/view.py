@@ -1,8 +1,9 @@
 """How a scene is looked at. Nothing here changes a path."""
 
-from typing import Annotated, Literal
+import math
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from downslope.errors import SceneError
 from downslope.i18n import N_
@@ -28,12 +29,33 @@ class Camera(Model):
     distance: Annotated[Real, Field(ge=0.01, le=1000)] = 2.3
     center: tuple[Coordinate, Coordinate, Coordinate] = (0.0, 0.0, -0.14)
 
+    @property
+    def eye(self) -> list[float]:
+        up = math.radians(min(max(self.elevation, -89.9), 89.9))
+        around = math.radians(self.azimuth)
+        direction = math.cos(up) * math.cos(around), math.cos(up) * math.sin(around), math.sin(up)
+        return [at + self.distance * way for at, way in zip(self.center, direction, strict=True)]
+
+
+class Control(Model):
+    """A live control that an author wants shown."""
+
+    name: Name  # such as "0.lr", "start" or "surface.a"
+    span: Span | None = None  # of its slider
+
+
+def _named(control: Any) -> Any:
+    return {"name": control} if isinstance(control, str) else control
+
+
+Controls = Annotated[tuple[Annotated[Control, BeforeValidator(_named)], ...], Field(max_length=200)]
+
 
 class View(Model):
     mode: Literal["contours", "3d"] = "contours"
     look: Literal["standard", "radford"] = "standard"
     zoom: Region | None = None
-    camera: Camera = Camera()
+    camera: Camera = Camera()  # while it is this one, another is chosen to suit the paths
     equal_axes: bool = False
     animation: Literal["player", "plotly"] = "player"
     speed: Annotated[Real, Field(ge=0.01, le=100)] = 1.0
@@ -41,8 +63,7 @@ class View(Model):
     log_time: bool = False
     guides: bool = False  # 1/k and 1/k² on the loss chart
     chart: Name = "loss"  # which chart is in front at first
-    # The live controls to show, such as "0.lr", "start" or "surface.a". None: all of them.
-    controls: Annotated[tuple[Name, ...], Field(max_length=200)] | None = None
+    controls: Controls | None = None  # None: all of them
     paused_at: Annotated[Whole, Field(ge=0, le=20_000)] | None = None  # open there, and do not play
     anatomy: Annotated[Whole, Field(ge=0, le=11)] | None = None  # whose arrows to keep showing
     magnify: Annotated[Real, Field(ge=1, le=1e12)] | None = None  # None: to fit
@@ -50,3 +71,6 @@ class View(Model):
     field: bool = False
     held_out: bool = False  # also show the risk on data that was not trained on
     batch_norm_plane: bool = False  # which architecture's plane, where a network race has both
+
+    def shows(self, control: str) -> bool:
+        return self.controls is None or any(each.name == control for each in self.controls)

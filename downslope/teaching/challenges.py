@@ -19,12 +19,7 @@ CONTROLS = {
 
 
 def is_open(scene: Scene, control: str) -> bool:
-    """Whoever may choose the optimizers may also set them up."""
-    if scene.challenge is None:
-        return True
-    return control in scene.challenge.open or (
-        "optimizers" in scene.challenge.open and control != "start"
-    )
+    return scene.challenge is None or scene.challenge.allows(control)
 
 
 def code_of(scene: Scene) -> str:

@@ -37,7 +37,7 @@ def _with_controls(visit: Visit) -> None:
     picture = arena.container(key="stage", gap="xsmall")
     panel_html = ""
     if name:  # before the race, so that a slow one can be changed
-        with arena.container(key="panel", width=panels.width(name), border=True):
+        with arena.container(key="panel"):
             panel_html = panels.show(visit, name)
     with picture:
         stage.show_notices(visit, panel_html)

@@ -4,7 +4,6 @@ Streamlit's own widgets report states, not events, and so lose or repeat quick c
 """
 
 import json
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +12,7 @@ from markupsafe import Markup
 
 from downslope.i18n import _, language
 from downslope.numerals import exact
+from downslope.render.player.dials import slider
 from downslope.render.player.markup import Child, edit, joined, tag
 from downslope.render.player.wire import Parcel
 from downslope.scene import Scene, to_parameter
@@ -64,19 +64,18 @@ class Controls:
     ) -> Markup:
         """A slider for feel, and a box for the exact value."""
         value = self.value(path) if value is FROM_SCENE else value
-        slider = tag(
-            "input",
-            type="range",
-            data_edit=edit("set", path=path),
-            data_value=value,
-            aria_label=_("Slider for {name}").format(name=label),
-            **_slider_range(*span, scale),
-        )
+        does, name = edit("set", path=path), _("Slider for {name}").format(name=label)
+        for_feel = slider(span, scale, value, data_edit=does, aria_label=name)
         box = self._box("number", path, exact(value), aria_label=label)
-        return self._field(path, tag("div", tag("span", label), slider, box, class_="ds-dial"))
+        return self._field(path, tag("div", tag("span", label), for_feel, box, class_="ds-dial"))
 
     def toggle(self, label: str, path: str) -> Markup:
         return self._field(path, switch(label, self.value(path), edit("set", path=path)))
+
+    def amount(self, label: str, path: str, on: float, off: float | None) -> Markup:
+        """Turns on a number that then has its control in the scoreboard."""
+        does = edit("set", path=path, on=on, off=off)
+        return self._field(path, switch(label, bool(self.value(path)), does))
 
     def choice(
         self, label: str, path: str, titles: Mapping[Any, str], value: Any = FROM_SCENE
@@ -191,13 +190,3 @@ def _notice(notice: Notice) -> Markup:
         return alert(words)
     before, culprit, after = notice.surroundings
     return alert(words, tag("code", before, tag("mark", culprit), after))
-
-
-def _slider_range(low: float, high: float, scale: str) -> dict[str, Any]:
-    """A slider on a log scale moves through powers of ten."""
-    is_count = scale == "count"
-    if scale == "log" or (is_count and high > 100):
-        powers = {"min": math.log10(low or 1), "max": math.log10(high), "step": 0.01}
-        return powers | {"data_scale": "log-count" if is_count else "log"}
-    step = 1 if is_count else 10.0 ** math.floor(math.log10((high - low) / 50))
-    return {"min": low, "max": high, "step": step}

@@ -7,7 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from downslope.i18n import LANGUAGES, N_, _, language, use_language
-from downslope.render.player import STATIC
+from downslope.render.player import player_styles
 from downslope.render.player.markup import edit, tag
 from downslope.ui import forms, inbox
 from downslope.ui.inbox import Visit
@@ -23,8 +23,8 @@ PAGES: dict[Page, str] = {
     "reference": N_("Reference"),
 }
 _HERE = Path(__file__).parent
-_STYLE_SHEETS = (STATIC / "player.css", _HERE / "page.css", _HERE / "forms.css")
-_STYLES = "".join(path.read_text(encoding="utf-8") for path in _STYLE_SHEETS)
+_STYLE_SHEETS = (_HERE / "page.css", _HERE / "forms.css")
+_STYLES = player_styles() + "".join(path.read_text(encoding="utf-8") for path in _STYLE_SHEETS)
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 _UNDO_ICON = "M9 6l-5 5 5 5M4 11h11a4 4 0 0 1 0 8h-3"
 _REDO_ICON = "M15 6l5 5-5 5M20 11H9a4 4 0 0 0 0 8h3"

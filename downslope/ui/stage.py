@@ -1,9 +1,10 @@
 """Shows a page's scene in the player."""
 
+import streamlit as st
+
 from downslope.i18n import _
 from downslope.render.player.show import looking
 from downslope.render.player.wire import Parcel
-from downslope.teaching.challenges import is_open
 from downslope.ui import component, forms
 from downslope.ui.inbox import Visit
 from downslope.ui.results import fetch
@@ -20,6 +21,8 @@ def show(visit: Visit, panel: str | None = None, is_concealed: bool = False) -> 
     document, scene = visit.document, visit.document.scene
     is_inspected = (panel == "step" or scene.view.anatomy is not None) and not is_concealed
     inspection = (document.picked, document.playhead) if is_inspected else (None, 0)
+    if visit.page != "lessons" and not (visit.tab.is_presenting or st.context.is_embedded):
+        scene = scene.with_view(controls=None)  # where the race is set up, every control shows
     computed = jobs.as_computed(scene)
     if scene.view.animation == "plotly":  # Plotly's own frames know nothing of our browser code
         computed = scene.with_view(paused_at=document.playhead) if is_inspected else scene
@@ -36,14 +39,15 @@ def show(visit: Visit, panel: str | None = None, is_concealed: bool = False) -> 
             staged.show,
             picked=document.picked if panel in ("runners", "step") else None,
             isInspected=is_inspected,
-            isStartFixed=is_concealed or not is_open(scene, "start"),
         )
     return staged
 
 
 def mount(visit: Visit, show: Parcel, **more: object) -> None:
     document = visit.document
+    refusals = [notice.edit for notice in document.notices.values() if notice.is_refusal]
     from_the_app = {
+        "refused": [edit.model_dump() for edit in refusals if edit.do == "number"],
         "page": visit.page,
         "applied": visit.tab.applied,
         "opening": document.opening,

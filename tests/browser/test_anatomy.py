@@ -33,4 +33,4 @@ def test_every_reference_entry_renders_and_links_to_its_race(app):
         assert app.page.locator(".katex-error, [data-testid=stException]").count() == 0
     app.page.get_by_text("Where it fails").click()
     app.wait_for_player().until(lambda: "scene=" in app.page.url)
-    assert OPTIMIZERS[app.scene.runners[0].optimizer] is kind
+    assert type(app.scene.runners[0].optimizer) is kind

@@ -44,6 +44,7 @@ def test_each_page_and_the_language_last_as_long_as_the_tab(app):
     app.page.reload()
     app.press("竞赛", "link")
     expect(app.page.locator(".ds-tiles")).to_be_hidden()
+    app.until(lambda: "scene=" in app.page.url)
     assert app.settle().scene == preset("cliff").with_runner(0, lr=0.25)
     app.panel("分享")
     expect(app.page.locator(".ds-copyable code").first).to_have_text(app.page.url)

@@ -109,7 +109,7 @@ def test_refused_text_waits_until_it_fits():
 def test_undo_covers_tuning_presets_and_whole_drags():
     user = User("bowl").type("runner.lr", "0.011")
     own = user.scene
-    user.do("tune").do("set", "loss", path="compare.measure").do("tune").do("open", "cliff")
+    user.do("tune").do("set", 5, path="steps").do("tune").do("open", "cliff")
     for x in (1, 2, 3):
         user.do("set", [x, 0], path="start", gesture="drag")
     assert user.do("undo").scene == preset("cliff")

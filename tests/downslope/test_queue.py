@@ -63,9 +63,9 @@ def test_work_past_its_budget_is_refused(line):
 
 def test_work_that_nobody_waits_for_is_dropped(line, monkeypatch, tmp_path):
     monkeypatch.setattr(queue, "GRACE", 0)
-    with line.job_for(Request(work_until, (str(tmp_path / "never"),))) as running:
-        with line.job_for(Request(os.mkdir, (str(tmp_path / "made"),))):
-            pass
+    endless = Request(work_until, (str(tmp_path / "never"),))
+    with line.job_for(endless) as running, line.job_for(Request(os.mkdir, (tmp_path / "made",))):
+        pass
     assert result_of(line, Request(pow, (2, 2))) == 4
     assert not running.is_done.is_set() and not list(tmp_path.iterdir())
 

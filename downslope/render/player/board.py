@@ -1,28 +1,29 @@
 """The scoreboard as HTML."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from markupsafe import Markup
 
+from downslope.render.player.dials import runner_dials, surface_dials
 from downslope.render.player.markup import edit, tag
+from downslope.render.player.wire import CUT
 from downslope.render.scoreboard import Row, Scoreboard
-from downslope.scene import Runner
+from downslope.scene import Runner, Scene
 from downslope.scene.palette import SHAPES, on_dark
 
 
 def swatch(runner: Runner) -> Markup:
     look = runner.look
     corners = ",".join(f"{50 + 34 * x:.0f}% {50 - 34 * y:.0f}%" for x, y in SHAPES[look.shape])
-    color = f"light-dark({look.color},{on_dark(look.color)})"
-    return tag("span", class_="ds-swatch", style=f"background:{color};clip-path:polygon({corners})")
+    return tag("span", class_="ds-swatch", style=f"{_tint(runner)};clip-path:polygon({corners})")
 
 
 def board_html(
-    runners: Sequence[Runner], board: Scoreboard, offers: Mapping[int, Markup] | None = None
+    scene: Scene, board: Scoreboard, offers: Mapping[int, Markup] | None = None
 ) -> Markup:
     """The player shows one reason at a time. `offers` are buttons to put beside them."""
     head = [tag("th", heading, scope="col") if heading else tag("td") for heading in board.headings]
-    body = [_row(runners[row.runner], row) for row in board.rows]
+    body = [(CUT, _row(scene, row), CUT) for row in board.rows]
     table = tag(
         "table", tag("thead", tag("tr", head)), tag("tbody", body), data_testid="scoreboard"
     )
@@ -39,15 +40,30 @@ def board_html(
         if row.reason
     ]
     why = tag("div", reasons, class_="ds-reasons") if reasons else None
-    return tag("div", table, tag("p", board.caption), why, class_="ds-board")
+    goal = tag("p", board.caption, class_="ds-goal")
+    return tag("div", surface_dials(scene), table, goal, why, class_="ds-board ds-scores")
 
 
-def _row(runner: Runner, row: Row) -> Markup:
+def plain_table(board: Scoreboard) -> Markup:
+    """For where no script runs."""
+    head = tag("tr", [tag("th", heading) for heading in board.headings])
+    rows = [tag("tr", [tag("td", cell) for cell in row.cells]) for row in board.rows]
+    return tag("table", head, rows)
+
+
+def _tint(runner: Runner) -> str:
+    return f"--ds-runner:light-dark({runner.look.color},{on_dark(runner.look.color)})"
+
+
+def _row(scene: Scene, row: Row) -> Markup:
+    runner = scene.runners[row.runner]
     name = tag("button", swatch(runner), tag("span", row.cells[0]), type="button")
+    dials = runner_dials(scene, row.runner)
     return tag(
         "tr",
         tag("th", name, scope="row"),
         [tag("td", cell) for cell in row.cells[1:]],
+        tag("td", dials, class_="ds-dials", style=_tint(runner)) if dials else None,
         data_runner=row.runner,
         data_key=runner.look.shape,
         data_edit=edit("pick", value=runner.look.shape),

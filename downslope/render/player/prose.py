@@ -10,5 +10,9 @@ _MARKDOWN = MarkdownIt("js-default").use(
 )
 
 
+def mathml(latex: str) -> Markup:
+    return Markup(convert(latex)) if latex else Markup()
+
+
 def inline_markdown(text: str) -> Markup:
     return Markup(_MARKDOWN.renderInline(text))

@@ -8,10 +8,13 @@ from typing import Any
 from downslope.analyses.races import RaceResult
 from downslope.i18n import _, language
 from downslope.render import training
+from downslope.render.camera import camera_that_sees
 from downslope.render.charts import Chart, data_chart, race_charts
 from downslope.render.marks import Figure, Flipbook, Ground, Mark, WhilePaused
 from downslope.render.picture import race_picture, steps_per_second, viewport_of
-from downslope.render.player.board import board_html
+from downslope.render.player.board import board_html, plain_table
+from downslope.render.player.live import live_race
+from downslope.render.player.prose import mathml
 from downslope.render.plotly.figures import to_plotly
 from downslope.render.scoreboard import names_only, scoreboard
 from downslope.render.theme import OUTLINES, THEMES
@@ -30,6 +33,8 @@ def race_show(
     charts += [*training.layer_charts(race, snapshots), *extra_charts]
     inset = data_chart(race)
     runners = zip(scene.runners, race.traces, strict=True)
+    picture = race_picture(race, extra_marks)
+    scores = scoreboard(race)
     return {
         "words": words() | _words_for_a_plane(race),
         "outlines": OUTLINES,
@@ -37,15 +42,20 @@ def race_show(
         "pace": steps_per_second(scene),
         "mode": viewport_of(race).mode,
         "looking": looking(scene.view),
-        "homeCamera": _home_camera(scene).model_dump(),
+        "firstCamera": (picture.camera or Camera()).model_dump(),
+        "homeCamera": _home_camera(scene, picture).model_dump(),
         "hasMovableStart": race.projection.plane is None,
+        "isStartFixed": not _may_move_start(scene),
+        "live": live_race(race),
+        "formula": mathml(scene.problem.latex),
         "axes": race.projection.axis_titles,
-        "picture": _figure(race_picture(race, extra_marks)) | {"key": _ground_key(race)},
+        "picture": _figure(picture) | {"key": _ground_key(race)},
         "runners": [
             _looks(runner) | {"arrival": trace.arrival, "losses": trace.losses}
             for runner, trace in runners
         ],
-        "board": board_html(scene.runners, scoreboard(race)),
+        "board": board_html(scene, scores),
+        "table": plain_table(scores),
         "charts": [_chart(chart) for chart in charts],
         "inset": inset and _chart(inset),
         "tiles": training.decision_boundaries(race, snapshots),
@@ -54,17 +64,26 @@ def race_show(
 
 def looking(view: View) -> Show:
     """The part of the view that the player deals with by itself."""
-    return view.model_dump(include={"camera", "speed", "chart", "paused_at"})
+    fields = view.model_dump(include={"camera", "speed", "chart", "paused_at"})
+    return fields | {"camera": None} if view.camera == Camera() else fields
 
 
 def without_result(show: Show, scene: Scene) -> Show:
     """The ground, the start and the names alone, for making a prediction."""
-    return show | {"steps": 0, "board": board_html(scene.runners, names_only(scene)), "charts": []}
+    board = board_html(scene.with_view(controls=()), names_only(scene))
+    return show | {"steps": 0, "board": board, "charts": [], "live": None, "isStartFixed": True}
+
+
+def _may_move_start(scene: Scene) -> bool:
+    is_locked = scene.challenge and not scene.challenge.allows("start")
+    is_used = any(runner.placement.start is None for runner in scene.runners)
+    return is_used and not is_locked and scene.view.shows("start")
 
 
 def _chart(chart: Chart) -> Show:
     names = {"name": chart.name, "title": chart.title}
-    return _figure(chart.figure) | names | {"isOverSteps": chart.is_over_steps}
+    scale = chart.scale and vars(chart.scale)
+    return _figure(chart.figure) | names | {"isOverSteps": chart.is_over_steps, "scale": scale}
 
 
 def _figure(figure: Figure) -> Show:
@@ -95,12 +114,15 @@ def _looks(runner: Runner) -> Show:
     return {"label": runner.title, "colors": _in_each_theme(runner.look.color)}
 
 
-def _home_camera(scene: Scene) -> Camera:
-    """Where “Reset the view” leads: the camera of the surface's preset, if it has one."""
+def _home_camera(scene: Scene, picture: Figure) -> Camera:
+    """Where “Reset the view” leads: the camera of the surface's preset, if that has one."""
+    if picture.camera is None:
+        return Camera()
     for entry in PRESETS.values():
-        if entry.scene["surface"]["name"] == scene.surface.name:
-            return View.checked(entry.scene.get("view", {})).camera
-    return Camera()
+        camera = entry.scene.get("view", {}).get("camera")
+        if camera and entry.scene["surface"]["name"] == scene.surface.name:
+            return Camera.checked(camera)
+    return camera_that_sees(picture)
 
 
 def _ground_key(race: RaceResult) -> str:
@@ -147,5 +169,9 @@ def words() -> dict[str, str]:
         "step": _("step"),
         "loss": _("loss"),
         "hint2d": _("Click or drag to move the start"),
+        "restore": _("Start over"),
+        "never": _("never"),
+        "stopped": _("Ends at step {step}"),
+        "hint3dStart": _("Drag to orbit, or drag the start"),
         "hint3d": _("Drag to orbit, scroll to zoom"),
     }

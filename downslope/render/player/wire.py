@@ -16,6 +16,7 @@ import numpy as np
 from downslope.optimizers import Array
 
 SMALLEST_PART = 400  # characters of JSON
+CUT = "\n"  # long text is cut here, so that only the pieces that have changed are sent
 _TYPES = {"float64": "Float64", "float32": "Float32", "int32": "Int32", "uint8": "Uint8"}
 _as_json = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
 
@@ -66,6 +67,8 @@ class _Splitter:
             value = [self.split(each) for each in value]
         elif not isinstance(value, str) or len(value) < SMALLEST_PART:
             return value
+        elif CUT in value:
+            value = {"$lines": [self.split(line) for line in value.split(CUT)]}
         text = _as_json(value)
         return value if len(text) < SMALLEST_PART else {"$part": self._stored(text.encode())}
 

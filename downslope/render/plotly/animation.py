@@ -15,6 +15,7 @@ from downslope.scene import Scene
 
 MAX_FRAMES = 100  # each frame repeats the paths so far, so a long race shows every few steps
 LIFT = 0.012  # of the 3D box's height. A line that lies in the surface is half buried by it.
+_LEGEND = {"orientation": "h", "y": 1, "yanchor": "bottom"}
 _MOVING_FIELDS = ("type", "x", "y", "z", "text")
 
 
@@ -28,7 +29,11 @@ def first_frame(scene: Scene, picture: Figure, theme: Theme) -> Json:
     figure = to_plotly(picture, theme)
     figure["data"] += [trace_for(mark, theme) for mark in _moving(picture, step)]
     layout = figure["layout"] | _controls(scene, step)
-    layout |= {"template": "none", "legend": {}, "margin": {"l": 50, "r": 10, "t": 10, "b": 10}}
+    layout |= {
+        "template": "none",
+        "legend": _LEGEND,
+        "margin": {"l": 50, "r": 10, "t": 10, "b": 10},
+    }
     for diagram in picture.diagrams(step):
         figure["data"] += [trace_for(mark, theme) for mark in diagram.marks]
         note = f"{_('step')} {step}: {diagram.note}"
@@ -51,9 +56,8 @@ def frames_of(scene: Scene, picture: Figure) -> list[Json]:
 
 def _moving(picture: Figure, step: int) -> list[Still]:
     lift = LIFT * np.ptp(picture.z.range) if picture.z else 0
-    return [
-        mark if mark.z is None else replace(mark, z=mark.z + lift) for mark in picture.moving(step)
-    ]
+    marks = picture.moving(step)
+    return [mark if mark.z is None else replace(mark, z=mark.z + lift) for mark in marks]
 
 
 def _first_step(scene: Scene) -> int:

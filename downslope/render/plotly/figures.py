@@ -2,12 +2,10 @@
 
 import math
 
-from downslope.render.marks import Axis, Figure, Points
+from downslope.render.marks import BOX_WIDTH, Axis, Contours, Figure, Points
 from downslope.render.plotly.traces import Json, as_text, trace_for
 from downslope.render.theme import Theme
 from downslope.scene import Camera
-
-BOX_WIDTH = 1.25  # in 3D
 
 
 def to_plotly(figure: Figure, theme: Theme) -> Json:
@@ -33,12 +31,8 @@ def layout_for(figure: Figure, theme: Theme) -> Json:
 
 
 def plotly_camera(camera: Camera) -> Json:
-    up = math.radians(min(max(camera.elevation, -89.9), 89.9))
-    around = math.radians(camera.azimuth)
-    direction = math.cos(up) * math.cos(around), math.cos(up) * math.sin(around), math.sin(up)
-    eye = [at + camera.distance * way for at, way in zip(camera.center, direction, strict=True)]
     return {
-        "eye": dict(zip("xyz", eye, strict=True)),
+        "eye": dict(zip("xyz", camera.eye, strict=True)),
         "center": dict(zip("xyz", camera.center, strict=True)),
         "up": {"x": 0, "y": 0, "z": 1},
     }
@@ -51,7 +45,8 @@ def _flat(figure: Figure, theme: Theme) -> Json:
 
     left = 64 if figure.y.is_log and figure.y.title else 48
     layout: Json = {"xaxis": axis(figure.x), "yaxis": axis(figure.y)}
-    layout["margin"] = {"l": left, "r": 8, "t": 6, "b": 38}
+    has_key = any(isinstance(mark, Contours) and mark.key for mark in figure.marks)
+    layout["margin"] = {"l": left, "r": 58 if has_key else 8, "t": 6, "b": 38}
     layout["yaxis"]["scaleanchor"] = "x" if figure.has_equal_axes else False
     if figure.strip:
         height = min(0.04 * len(figure.strip.y.ticks) + 0.02, 0.35)

@@ -9,6 +9,7 @@ import numpy as np
 
 from downslope.render.marks import (
     Arrows,
+    Axis,
     Cells,
     Contours,
     Dots,
@@ -45,7 +46,15 @@ def _grid(kind: str, mark: Grid, theme: Theme) -> Json:
     colors = theme.ramp(mark.ramp)
     scale = [(index / (len(colors) - 1), color) for index, color in enumerate(colors)]
     quiet = {"showscale": False, "showlegend": False, "hoverinfo": "skip"}
-    return {"type": kind, "x": mark.x, "y": mark.y, "z": mark.z, "colorscale": scale, **quiet}
+    trace = {"type": kind, "x": mark.x, "y": mark.y, "z": mark.z, "colorscale": scale, **quiet}
+    return trace | {"showscale": True, "colorbar": _colorbar(mark.key)} if mark.key else trace
+
+
+def _colorbar(key: Axis) -> Json:
+    title = {"text": as_text(key.title), "side": "top" if len(key.title) < 6 else "right"}
+    bar = {"title": title, "thickness": 9, "outlinewidth": 0, "x": 1, "xpad": 6, "ypad": 0}
+    ticks = {"tickvals": list(key.ticks), "ticktext": list(key.ticks.values())}
+    return bar | ticks if key.ticks else bar
 
 
 @trace_for.register
@@ -58,7 +67,7 @@ def _contours(mark: Contours, theme: Theme) -> Json:
             "fill",
             {"width": 0.7, "color": f"rgba({red},{green},{blue},{CONTOUR_OPACITY})"},
         ),
-        "lines": ("lines", {"width": 1.2}),
+        "lines": ("lines", {"width": 1}),
         "dashed": ("lines", {"width": 1.3, "dash": "dash"}),
     }
     coloring, line = styles[mark.style]
@@ -89,16 +98,8 @@ def _cells(mark: Cells, theme: Theme) -> Json:
     if mark.key is None:
         return trace
     title = as_text(mark.key.title)
-    bar: Json = {"title": {"text": title, "side": "right"}, "thickness": 14}
-    if mark.key.ticks:
-        bar |= {"tickvals": list(mark.key.ticks), "ticktext": list(mark.key.ticks.values())}
     hover = f"%{{x}}, %{{y}}<br>{title}: %{{customdata:.4~g}}<extra></extra>"
-    return trace | {
-        "showscale": True,
-        "colorbar": bar,
-        "customdata": mark.values,
-        "hovertemplate": hover,
-    }
+    return trace | {"customdata": mark.values, "hovertemplate": hover}
 
 
 @trace_for.register

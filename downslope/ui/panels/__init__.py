@@ -38,11 +38,6 @@ def show(visit: Visit, name: str) -> Markup:
     return _PANELS[name][1](visit, forms.Controls(visit.document))
 
 
-def width(name: str) -> int:
-    """A rule with its numbers in it needs more room."""
-    return 440 if name == "step" else 350
-
-
 def _offered(scene: Scene) -> list[str]:
     left_out = ["surface", "tune", "step"] if scene.domain is None else ["network"]
     if scene.challenge:

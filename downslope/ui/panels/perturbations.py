@@ -37,25 +37,21 @@ def _schedule(controls: Controls) -> Iterator[Markup]:
 
 def _gradient(controls: Controls) -> Iterator[Markup]:
     scene, runner = controls.document.scene, controls.document.runner
-    yield controls.numbers(
-        {"runner.noise": _("Noise σ"), "runner.noise_decay": _("Fading as 1/t to the power")}
-    )
+    yield controls.amount(_("Add noise to the gradient"), "runner.noise", on=1, off=0)
     if scene.domain:
         label, axes = _("Bias in {axis}"), enumerate(scene.problem.names)
         yield controls.numbers({f"runner.bias.{n}": label.format(axis=name) for n, name in axes})
-    yield controls.number(_("Clip at"), "runner.clip", empty=_("off"))
+    yield controls.amount(_("Clip the gradient"), "runner.clip", on=1, off=None)
     if runner.perturbations.clip:
         titles = {"norm": _("By norm"), "value": _("By value")}
         yield controls.choice(_("Clipping"), "runner.clip_by", titles)
     if "weight_decay" not in runner.hyperparameters:
-        yield controls.number(_("Weight decay"), "runner.weight_decay")
+        yield controls.amount(_("Weight decay"), "runner.weight_decay", on=0.1, off=0)
 
 
 def _averaging(controls: Controls) -> Iterator[Markup]:
     titles = {None: _("None"), "uniform": _("Uniform"), "exponential": _("Exponential")}
     yield controls.choice(_("Also draw the average of its points"), "runner.average", titles)
-    if controls.document.runner.averaging.average == "exponential":
-        yield controls.dial(_("Decay"), "runner.average_decay", (0, 0.999), "linear")
 
 
 def _batches(controls: Controls, examples: int) -> Iterator[Markup]:

@@ -25,7 +25,7 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
         "runners-panel",
         _adder(scene) if can_choose else None,
         forms.row(picker(visit.document), _copy_and_remove(scene) if can_choose else None),
-        _hyperparameters(controls),
+        _choices(controls),
         perturbations.sections(controls) if is_open(scene, "settings") else None,
         _looks(controls),
         tag("h3", _("Update rule")),
@@ -71,20 +71,21 @@ def _copy_and_remove(scene: Scene) -> list[Markup]:
     ]
 
 
-def _hyperparameters(controls: forms.Controls) -> Iterator[Markup]:
+def _choices(controls: forms.Controls) -> Iterator[Markup]:
+    """The hyperparameters that are no numbers. Those that are have sliders in the scoreboard."""
     scene, runner = controls.document.scene, controls.document.runner
+    is_free = is_open(scene, "hyperparameters")
+    unused = runner.optimizer.unused()
     for name, dial in dials_of(type(runner.optimizer)).items():
-        label, path = f"{_(dial.title)} ({name})", f"runner.{name}"
-        if not is_open(scene, "lr" if name == "lr" else "hyperparameters"):
-            yield forms.caption(f"{label}: {controls.value(path)}")
-        elif dial.scale == "switch":
-            yield controls.toggle(_(dial.title), path)
+        title, path = _(dial.title), f"runner.{name}"
+        if name in unused or not (dial.choices or dial.scale == "switch"):
+            continue
+        if not is_free:
+            yield forms.caption(f"{title}: {controls.value(path)}")
         elif dial.choices:
-            yield controls.menu(
-                _(dial.title), path, {each: _(title) for each, title in dial.choices.items()}
-            )
+            yield controls.menu(title, path, {key: _(each) for key, each in dial.choices.items()})
         else:
-            yield controls.dial(label, path, dial.usual, dial.scale)
+            yield controls.toggle(title, path)
 
 
 def _looks(controls: forms.Controls) -> Markup:

@@ -59,9 +59,7 @@ def link_to(scene: Scene, tab: Tab) -> str:
 def _edit_scene(tab: Tab, edit: Edit) -> Tab:
     if edit.page == "lessons":
         tab = with_lesson_scene(tab)
-    tab = tab.with_document(edit.page, history.edited(tab.document(edit.page), edit))
-    opens_runner = edit.do == "pick" and edit.page in ("race", "network") and tab.panel != "step"
-    return tab.but(panel="runners") if opens_runner else tab
+    return tab.with_document(edit.page, history.edited(tab.document(edit.page), edit))
 
 
 def _opened(tab: Tab, source: str | bytes) -> tuple[Tab, Page]:

@@ -17,7 +17,7 @@ def edited(document: Document, edit: Edit) -> Document:
         return document  # a click on a picture that has since been replaced
     after = _changed(_without_outdated_notices(document, edit), edit)
     if after.runner.look.shape != document.runner.look.shape:  # its boxes now show another runner
-        notices = {name: each for name, each in after.notices.items() if "runner." not in name}
+        notices = {key: each for key, each in after.notices.items() if key[:7] != "runner."}
         after = after.but(notices=notices)
     if _is_another_race(document.scene, after.scene):
         after = _with_waiting_text(after)

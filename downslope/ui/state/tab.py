@@ -44,7 +44,7 @@ class Edit(State):
 
     @property
     def control(self) -> str:
-        return self.path or self.do
+        return f"{self.runner} {self.path}" if self.runner and self.path else self.path or self.do
 
 
 class Notice(State):

@@ -79,14 +79,15 @@ def _board(result: Race) -> Markup:
             does = edit("working-rate", runner=runner.look.shape)
             words = _("Use a rate that works")
             offers[place] = tag("button", words, type="button", data_edit=does, class_="ds-offer")
-    return board_html(scene.runners, scoreboard(result), offers)
+    return board_html(scene, scoreboard(result), offers)
 
 
 def swarm(scene: Scene) -> Parcel:
     result = race(scene)
     swarms = release_swarms(result)
     show = race_show(result, list(swarm_marks(result, swarms)))
-    return Parcel.of(show | {"board": board_html(scene.runners, swarm_scoreboard(result, swarms))})
+    board = board_html(scene, swarm_scoreboard(result, swarms))
+    return Parcel.of(show | {"board": board, "live": None})
 
 
 def step_in_numbers(scene: Scene, runner: int, playhead: int) -> StepInNumbers:

@@ -5,6 +5,7 @@ import { projectionOf } from "./geometry.js";
 import { Layer } from "./layer.js";
 import { enlarged } from "./picture.js";
 
+/** @import {Moment} from "./layer.js" */
 /** @import {Chart, Style} from "./types.js" */
 
 export class Charts {
@@ -31,8 +32,10 @@ export class Charts {
     this.root.hidden = !charts.length;
     this.#chart = null;
     if (!charts.length) return;
-    const chart = charts.find(({ name }) => name === chosen) ?? charts[0];
-    this.#showTabs(charts, chart);
+    // A server sends only the chart in front, so that one stays until the chosen one has come.
+    const drawable = charts.filter(({ marks }) => marks);
+    const chart = drawable.find(({ name }) => name === chosen) ?? drawable[0];
+    this.#showTabs(charts, charts.find(({ name }) => name === chosen) ?? chart);
     const { data, layout } = enlarged(chart.figures[theme], weight);
     const size = {
       width: Math.max(this.frame.clientWidth, 10),
@@ -50,11 +53,12 @@ export class Charts {
     };
   }
 
-  /** @param {Style} style @param {number} position @param {number | null} focus */
-  draw(style, position, focus) {
+  /** @param {Chart[]} charts @param {Style} style @param {Moment} moment */
+  draw(charts, style, { position, focus }) {
     const projection = projectionOf(this.plot);
-    if (!projection || !this.#chart) return;
-    const { marks, isOverSteps } = this.#chart;
+    const chart = charts.find(({ name }) => name === this.#chart?.name);
+    if (!projection || !chart?.marks) return;
+    const { marks, isOverSteps } = chart;
     this.layer.draw(marks, projection, style, { position, focus, veilsFuture: isOverSteps });
   }
 

@@ -30,7 +30,8 @@ addEventListener(
   "pointerdown",
   (event) => {
     const target = /** @type {Element} */ (event.target);
-    isPressed = Boolean(target.closest?.("button, a, summary, label:not(:has(select)), tr"));
+    const isClickable = target.closest?.("button, a, summary, label:not(:has(select)), tr");
+    isPressed = Boolean(isClickable) && !target.matches("[type=range]");
   },
   true,
 );
@@ -50,6 +51,8 @@ export class Controls {
   /** The number of each control's latest edit. @type {WeakMap<Element, number>} */
   #sent = new WeakMap();
   #gesture = "";
+  /** @type {HTMLInputElement | null} */
+  #heldSlider = null;
   /** The last edit that what is shown reflects. */
   applied = 0;
   onShown = () => {};
@@ -62,6 +65,9 @@ export class Controls {
     root.addEventListener("input", (event) => this.#input(controlOf(event)));
     root.addEventListener("change", (event) => this.#change(controlOf(event)));
     root.addEventListener("submit", (event) => this.#submit(event));
+    // A slider that is let go where it began reports no change.
+    for (const type of ["pointerup", "pointercancel"])
+      addEventListener(type, () => setTimeout(() => this.#letGo()));
     root.addEventListener("focusout", finishTyping);
     root.addEventListener("keydown", (event) => {
       const isNewLine = controlOf(event).tagName === "TEXTAREA" && !event.ctrlKey && !event.metaKey;
@@ -78,6 +84,11 @@ export class Controls {
       if (slider.type === "range" && !this.#isAhead(slider)) placeSlider(slider);
     }
     this.onShown();
+  }
+
+  /** Give up what the user has set, and show Python's values with the next HTML. */
+  forget() {
+    this.#sent = new WeakMap();
   }
 
   /** @param {Element} control */
@@ -100,6 +111,7 @@ export class Controls {
   /** @param {HTMLElement} control @param {Partial<Edit>} [more] */
   #report(control, more) {
     const number = this.send({ ...JSON.parse(control.dataset.edit ?? ""), ...more });
+    if (control.matches(BOXES)) control.ariaInvalid = Number.isNaN(number) ? "true" : null;
     this.#sent.set(control, number);
     return number;
   }
@@ -121,8 +133,14 @@ export class Controls {
       typing = { box: control, send: () => this.#report(control, { value: control.value }) };
     } else if (control.type === "range" && control.dataset.edit) {
       this.#gesture ||= String(Math.random());
+      this.#heldSlider = control;
       this.#slide(control, true);
     }
+  }
+
+  #letGo() {
+    if (this.#heldSlider) this.#slide(this.#heldSlider, false);
+    [this.#heldSlider, this.#gesture] = [null, ""];
   }
 
   /** @param {HTMLInputElement} slider @param {boolean} isHeld */
@@ -131,6 +149,7 @@ export class Controls {
     const number = this.#report(slider, { value, gesture: this.#gesture, isHeld });
     const box = /** @type {HTMLInputElement} */ (slider.nextElementSibling);
     box.value = String(value);
+    box.ariaInvalid = null;
     this.#sent.set(box, number);
   }
 
@@ -138,8 +157,7 @@ export class Controls {
   async #change(control) {
     if (!control.dataset.edit || control.matches(BOXES)) return;
     if (control.type === "range") {
-      this.#slide(control, false);
-      this.#gesture = "";
+      this.#letGo();
     } else if (control.type === "file") {
       const file = control.files?.[0];
       if (file)
@@ -176,7 +194,10 @@ function controlOf(event) {
 /** @param {HTMLInputElement} control */
 function valueOf(control) {
   if (control.tagName === "SELECT") return JSON.parse(control.value);
-  if (control.type === "checkbox") return control.checked;
+  if (control.type === "checkbox") {
+    const { on = true, off = false } = JSON.parse(control.dataset.edit ?? "{}");
+    return control.checked ? on : off;
+  }
   if (control.type !== "range") return control.value;
   if (!control.dataset.scale) return control.valueAsNumber;
   const value = Number((10 ** control.valueAsNumber).toPrecision(3));

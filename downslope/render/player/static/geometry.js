@@ -36,11 +36,14 @@ function onPlane({ xaxis, yaxis, width, height }) {
     key: [x0, x1, y0, y1, ...Object.values(area), xaxis.type, yaxis.type].join(),
     size: [width, height],
     area,
-    project: ({ x, y }) =>
-      pixels(x.length, (i) => [
-        area.left + ((alongX(x[i]) - x0) / (x1 - x0)) * area.width,
-        area.top + ((y1 - alongY(y[i])) / (y1 - y0)) * area.height,
-      ]),
+    project({ x, y }) {
+      const [left, top] = [new Float64Array(x.length), new Float64Array(x.length)];
+      for (let i = 0; i < x.length; i++) {
+        left[i] = area.left + ((alongX(x[i]) - x0) / (x1 - x0)) * area.width;
+        top[i] = area.top + ((y1 - alongY(y[i])) / (y1 - y0)) * area.height;
+      }
+      return { x: left, y: top };
+    },
     locate: (left, top) => [
       x0 + ((left - area.left) / area.width) * (x1 - x0),
       y1 - ((top - area.top) / area.height) * (y1 - y0),
@@ -120,6 +123,28 @@ function isBehind({ x, y, z }, point, eye) {
     if (above && below) return true; // the ray passes through the sheet
   }
   return false;
+}
+
+/**
+ * In 3D: from pixels to the nearest point of the surface's grid that can be seen.
+ * @param {any} plot @param {Projection} projection @returns {(at: number[]) => number[]}
+ */
+export function surfaceLocator(plot, projection) {
+  const surface = plot.data[0];
+  const side = surface.x.length;
+  const each = (/** @type {(row: number, column: number) => number} */ value) =>
+    Float64Array.from({ length: side * side }, (_, n) => value(Math.floor(n / side), n % side));
+  const x = each((_, column) => surface.x[column]);
+  const y = each((row) => surface.y[row]);
+  const seen = projection.project({ x, y, z: each((row, column) => surface.z[row][column]) });
+  return ([left, top]) => {
+    let [nearest, least] = [0, Infinity];
+    for (let n = 0; n < x.length; n++) {
+      const distance = (seen.x[n] - left) ** 2 + (seen.y[n] - top) ** 2;
+      if (distance < least && !seen.hidden?.[n]) [nearest, least] = [n, distance];
+    }
+    return [x[nearest], y[nearest]];
+  };
 }
 
 /** Call back whenever WebGL has drawn, or the trails would lag a frame behind an orbit. @param {any} plot @param {() => void} callback */

@@ -75,10 +75,14 @@ export class Layer {
 
   /** @param {Mark[]} marks @param {Projection} projection */
   #project(marks, projection) {
+    const known = projection.key === this.projection?.key ? this.trails : [];
+    const polylineOf = (/** @type {Mark} */ mark) =>
+      known.find((trail) => trail.mark === mark)?.polyline ??
+      new Polyline(projection.project(mark), mark.iterate_size);
     [this.marks, this.projection, this.#settler] = [marks, projection, null];
     this.trails = marks
       .filter(({ type }) => type === "Trail")
-      .map((mark) => ({ mark, polyline: new Polyline(projection.project(mark)), settled: 0 }));
+      .map((mark) => ({ mark, polyline: polylineOf(mark), settled: 0 }));
   }
 
   /**

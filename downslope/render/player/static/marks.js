@@ -6,7 +6,7 @@ import { arrowhead, countUpTo, line, outline, pointAt, Polyline } from "./pen.js
 /** @import {Projection} from "./geometry.js" */
 
 const LONGEST_STROKE = 256; // segments; the cost of one stroke grows faster than its length
-const FONT = '"Source Sans", Helvetica, Arial, sans-serif';
+export const FONT = '"Source Sans", Helvetica, Arial, sans-serif';
 
 export class Painter {
   /** @type {{x: number, y: number, width: number}[]} */

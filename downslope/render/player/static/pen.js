@@ -2,6 +2,7 @@
 
 /** @import {Area, Pixels} from "./types.js" */
 
+const APART = 9; // pixels
 const FAR = 1e4; // pixels; a canvas draws much longer lines wrongly
 
 /**
@@ -51,9 +52,11 @@ export class Polyline {
   /** @type {number[]} */
   to = [];
 
-  /** @param {Pixels} pixels */
-  constructor(pixels) {
+  /** @param {Pixels} pixels @param {number} [dotSize] Of the points that can be told apart. */
+  constructor(pixels, dotSize = 0) {
     this.pixels = pixels;
+    this.dotSize = dotSize;
+    this.hasDot = dotSize ? standingApart(pixels) : null;
     const { x, y } = pixels;
     const cell = (/** @type {number} */ i) => ((x[i] & 4095) << 12) | (y[i] & 4095);
     const isNear = (/** @type {number} */ i) => Math.abs(x[i]) + Math.abs(y[i]) < 4096;
@@ -105,12 +108,37 @@ export class Polyline {
     }
     if (tail) addSegment(current, tail[0], tail[1]);
     pen.stroke(seen);
+    this.#dots(pen, first, last);
     if (!hidden) return;
     const alpha = pen.globalAlpha;
     pen.globalAlpha *= 0.3;
     pen.stroke(unseen);
     pen.globalAlpha = alpha;
   }
+
+  /** @param {CanvasRenderingContext2D} pen @param {number} first @param {number} last */
+  #dots(pen, first, last) {
+    const { x, y, hidden } = this.pixels;
+    const radius = Math.max(this.dotSize / 2, 1.25 * pen.lineWidth);
+    for (let segment = first; this.hasDot && segment < last; segment++) {
+      const point = this.to[segment];
+      if (!this.hasDot[point] || hidden?.[point]) continue;
+      pen.beginPath();
+      pen.arc(x[point], y[point], radius, 0, 2 * Math.PI);
+      pen.fill();
+    }
+  }
+}
+
+/** Which points have room for a dot of their own. @param {Pixels} pixels */
+function standingApart({ x, y }) {
+  const cells = x.map((left, i) => Math.floor(left / APART) * FAR + Math.floor(y[i] / APART));
+  const counts = new Map();
+  for (const cell of cells) counts.set(cell, (counts.get(cell) ?? 0) + 1);
+  return cells.map((cell, i) => {
+    const stride = Math.hypot(x[i] - x[i - 1], y[i] - y[i - 1]);
+    return Number(counts.get(cell) === 1 && stride >= APART && Math.hypot(x[i], y[i]) < FAR);
+  });
 }
 
 /** How many of some rising numbers are at most `value`. @param {ArrayLike<number>} numbers @param {number} value */

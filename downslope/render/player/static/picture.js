@@ -3,7 +3,7 @@
 import { element } from "./dom.js";
 import { afterRender, cameraOf, projectionOf, rangesOf } from "./geometry.js";
 
-/** @import {Camera, Figure, Report, Show, ThemeName} from "./types.js" */
+/** @import {Camera, Figure, Ground, Report, Show, ThemeName} from "./types.js" */
 
 export const PLOTLY_CONFIG = {
   displayModeBar: false,
@@ -32,6 +32,9 @@ export class Picture {
   /** @type {Show["mode"] | null} */ #mode = null;
   /** The camera as Python last knew it. */ #camera = "";
   #cameraTimer = 0;
+  /** @type {string | undefined} */ #opening;
+  /** @type {any} */ #ground;
+  /** @type {Ground | null} */ #reshaped = null;
 
   /** @param {any} Plotly @param {Report} report @param {() => void} redraw */
   constructor(Plotly, report, redraw) {
@@ -45,15 +48,19 @@ export class Picture {
   }
 
   /** Plot only what has changed. @param {Show} show @param {ThemeName} theme @param {number} weight */
-  async update({ picture, mode, looking }, theme, weight) {
+  async update(show, theme, weight) {
+    const { picture, mode } = show;
     const { data, layout } = enlarged(picture.figures[theme], weight);
     const key = [picture.key, theme, weight].join();
-    const camera = JSON.stringify(looking.camera);
-    if (layout.scene) layout.scene.camera = plotlyCamera(looking.camera);
+    const wanted = this.#cameraFor(show);
+    const camera = JSON.stringify(wanted);
+    if (layout.scene) layout.scene.camera = plotlyCamera(wanted);
     if (key !== this.#drawn) {
       const isNew = mode !== this.#mode;
       [this.#drawn, this.#mode] = [key, null];
       if (isNew) this.Plotly.purge(this.plot);
+      [this.#ground, this.#reshaped] = [data[0] && { ...data[0] }, null];
+      data[0] &&= { ...data[0] }; // Plotly writes into it
       const sized = { ...layout, ...this.#size(), hovermode: false, dragmode: this.#dragmode() };
       await this.Plotly.react(this.plot, data, sized, { ...PLOTLY_CONFIG, scrollZoom: true });
       this.#mode = mode;
@@ -65,6 +72,37 @@ export class Picture {
       await this.Plotly.relayout(this.plot, { "scene.camera": layout.scene.camera });
     }
     this.#camera = camera;
+  }
+
+  /**
+   * A camera that was chosen for the paths stays when they change, and is then the user's.
+   * @param {Show} show
+   */
+  #cameraFor({ looking, firstCamera, mode, opening }) {
+    const isSameView = mode === "3d" && this.#mode === mode && opening === this.#opening;
+    this.#opening = opening;
+    if (looking.camera || !isSameView) return looking.camera ?? firstCamera;
+    const kept = JSON.parse(this.#camera);
+    if (JSON.stringify(firstCamera) !== this.#camera)
+      this.report({ do: "set", path: "view.camera", value: kept, isAutomatic: true });
+    return kept;
+  }
+
+  /** @param {Ground | null} ground Null for Python's. */
+  needsReshaping(ground) {
+    return Boolean(this.#mode) && ground !== this.#reshaped;
+  }
+
+  /** Its colours are then no longer those of the key. @param {Ground | null} ground */
+  async reshape(ground) {
+    const { x, y, z } = (this.#reshaped = ground) ?? this.#ground;
+    const key = this.#mode === "contours" ? { "colorbar.showticklabels": !ground } : {};
+    await this.Plotly.update(
+      this.plot,
+      { x: [x], y: [y], z: [z], ...key },
+      this.#liveCamera(),
+      [0],
+    );
   }
 
   /** The ranges on screen are no longer those of the figure, so the next update must plot it again. */

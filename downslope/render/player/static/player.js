@@ -1,26 +1,28 @@
-// The player: it holds the parts together and runs the animation loop. It only plays what it is sent.
+// The player: it holds the parts together and runs the animation loop.
 
+import { Board } from "./board.js";
 import { Charts } from "./charts.js";
 import { Clock } from "./clock.js";
-import { Controls } from "./controls.js";
-import { button, element, translate } from "./dom.js";
+import { element, translate } from "./dom.js";
 import { listenToKeys } from "./keys.js";
+import { canFollow, Live, typedNumber } from "./live.js";
 import { Stage } from "./stage.js";
 import { Tiles } from "./tiles.js";
+import { Toolbar, ZOOM } from "./toolbar.js";
 import { Transport } from "./transport.js";
 
 /** @import {Edit, Outbox, Show, Style, ThemeName} from "./types.js" */
 
+const LONGEST_FRAME = 0.25; // seconds; a hidden tab or a slow plot must not skip the race
+
 export class Player {
   clock = new Clock();
   tiles = new Tiles();
-  board = element("div", "ds-board-frame");
-  hint = element("span", "ds-hint");
+  live = new Live();
   /** @type {Show | null} */ show = null;
   /** @type {ThemeName} */ theme = "light";
-  /** The show whose ground is on screen. Trails wait for their ground. @type {Show | null} */ #shown =
-    null;
-  /** @type {number | null} */ #focus = null;
+  /** The show whose ground is on screen. Trails wait for their ground. @type {Show | null} */
+  #shown = null;
   /** @type {Style | null} */ #style = null;
   /** @type {number | null} */ #reportedStep = null;
   #speed = 1;
@@ -30,64 +32,35 @@ export class Player {
   #isPlotting = false;
   #drawnState = "";
 
-  /** @param {any} Plotly @param {Outbox | null} outbox Null where there is no server, as in a saved page. */
+  /** @param {any} Plotly @param {Outbox | null} outbox Null where there is no server. */
   constructor(Plotly, outbox = null) {
     const { clock } = this;
+    const redraw = () => this.#draw();
+    const nothing = () => {};
     this.outbox = outbox;
-    this.boardControls = new Controls(this.board, (edit) => this.#send(edit));
-    this.stage = new Stage(
-      Plotly,
-      (edit) => this.#report(edit),
-      () => this.#draw(),
-    );
+    this.board = new Board((edit) => this.#change(edit), redraw, Boolean(outbox));
+    this.stage = new Stage(Plotly, (edit) => this.#report(edit), redraw);
     this.charts = new Charts(
       Plotly,
       (name) => this.#chooseChart(name),
       (step) => clock.seek(step),
     );
-    this.inset = new Charts(
-      Plotly,
-      () => {},
-      () => {},
-    );
+    this.inset = new Charts(Plotly, nothing, nothing);
     this.transport = new Transport(
       clock,
       (speed) => this.#setSpeed(speed),
       () => this.#toggleFullscreen(),
     );
-    const { picture } = this.stage;
-    this.modes = /** @type {const} */ (["contours", "3d"]).map((mode) =>
-      button(mode, () => this.#setView("mode", mode)),
-    );
-    this.pan = button("pan", () => {
-      picture.togglePanning();
-      this.pan.ariaPressed = String(picture.isPanning);
+    this.toolbar = new Toolbar(this.stage.picture, {
+      setMode: (mode) => this.#setView("mode", mode),
+      resetView: () => this.#resetView(),
+      snapshot: () => this.stage.snapshot(),
+      restore: () => this.#restore(),
     });
-    const tools = element(
-      "div",
-      "ds-tools",
-      element("div", "ds-modes", ...this.modes),
-      this.hint,
-      this.pan,
-      button("zoomIn", () => picture.zoom(0.7)),
-      button("zoomOut", () => picture.zoom(1 / 0.7)),
-      button("reset", () => this.#resetView()),
-      button("snapshot", () => this.stage.snapshot()),
-    );
-    this.side = element("div", "ds-side", this.board, this.inset.root, this.charts.root);
-    this.root = element(
-      "div",
-      "ds-player",
-      element(
-        "div",
-        "ds-layout",
-        this.tiles.root,
-        tools,
-        this.stage.root,
-        this.transport.root,
-        this.side,
-      ),
-    );
+    const picture = [this.tiles, this.toolbar, this.stage, this.transport].map(({ root }) => root);
+    this.main = element("div", "ds-main-column", ...picture);
+    this.side = element("div", "ds-side", this.board.root, this.inset.root, this.charts.root);
+    this.root = element("div", "ds-player", element("div", "ds-layout", this.main, this.side));
     this.root.dataset.testid = "player";
     this.root.role = "region";
     this.#listen();
@@ -99,6 +72,7 @@ export class Player {
     const { clock, outbox, root } = this;
     const isNew = !this.show || show.opening !== this.show.opening;
     if (isNew) clock.restart();
+    if (isNew && !outbox) this.live.forgetUpTo(Infinity);
     clock.steps = show.steps;
     if (isNew && show.looking.paused_at !== null) clock.seek(show.looking.paused_at);
     else if (!isNew && show.isInspected && !this.show?.isInspected) clock.seek(clock.step);
@@ -108,18 +82,14 @@ export class Player {
       [this.#speed, this.#chart] = [show.looking.speed, show.looking.chart];
     clock.position = Math.min(clock.position, show.steps);
     clock.stepsPerSecond = show.pace * this.#speed;
-    this.stage.picture.canMoveStart =
-      Boolean(outbox && show.hasMovableStart && !show.isStartFixed) && show.mode !== "3d";
+    const canRerun = Boolean(outbox) || canFollow(show, { do: "set", path: "start" });
+    this.stage.picture.canMoveStart = canRerun && show.hasMovableStart && !show.isStartFixed;
     this.tiles.root.hidden = !show.tiles;
     this.inset.root.hidden = !show.inset;
     this.transport.update(show, this.#speed);
-    this.boardControls.show(show.board, show.applied ?? 0);
+    this.toolbar.update(show, Boolean(outbox));
+    this.board.update(show, isNew);
     this.#drawnState = "";
-    for (const mode of this.modes) {
-      mode.ariaPressed = String(mode.dataset.name === show.mode);
-      mode.hidden = !outbox || show.mode === "curve";
-    }
-    this.pan.hidden = !this.stage.picture.canMoveStart;
     root.style.colorScheme = root.dataset.theme = theme;
     root.dataset.mode = show.mode;
     root.lang = show.words.language;
@@ -146,7 +116,34 @@ export class Player {
 
   /** For a gesture, which means something only on the surface that is on screen. @param {Edit} edit */
   #report(edit) {
-    return this.#send({ ...edit, surface: this.#shown?.surface }) > 0;
+    const onSurface = { ...edit, surface: this.#shown?.surface };
+    return (edit.gesture ? this.#change(onSurface) : this.#send(onSurface)) > 0;
+  }
+
+  /**
+   * The picture follows at once where it can. Then Python hears only of the release.
+   * Returns the edit's number: infinity if it is not sent, and NaN for text that is no number.
+   * @param {Edit} edit
+   */
+  #change(edit) {
+    const { clock, live, outbox } = this;
+    if (!edit.path || !this.#shown) return this.#send(edit);
+    const isLive = canFollow(this.#shown, edit);
+    const number = !outbox || (isLive && edit.isHeld) ? Infinity : this.#send(edit);
+    if (live.isHeld && !edit.isHeld && clock.playing) clock.position = clock.steps;
+    live.isHeld = Boolean(edit.isHeld);
+
+    const value = edit.do === "number" ? typedNumber(edit.value) : edit.value;
+    const [low, high] = edit.allowed ?? [];
+    if (edit.allowed && !(low <= value && value <= high)) return outbox ? number : NaN;
+    live.change({ ...edit, value }, number);
+    return number;
+  }
+
+  /** Back to the author's numbers, where there is no server and so no Undo. */
+  #restore() {
+    this.live.forgetUpTo(Infinity);
+    if (this.show) this.board.update(this.show, true);
   }
 
   /** @param {string} name @param {any} value */
@@ -161,7 +158,7 @@ export class Player {
   }
 
   #listen() {
-    const { clock, board } = this;
+    const { clock } = this;
     const { picture } = this.stage;
     const stride = (/** @type {KeyboardEvent} */ event) => (event.shiftKey ? 10 : 1);
     listenToKeys(this.root, {
@@ -172,21 +169,15 @@ export class Player {
       End: () => clock.seek(clock.steps),
       l: () => (clock.looping = !clock.looping),
       f: () => this.#toggleFullscreen(),
-      "+": () => picture.zoom(0.7),
-      "=": () => picture.zoom(0.7),
-      "-": () => picture.zoom(1 / 0.7),
+      "+": () => picture.zoom(ZOOM),
+      "=": () => picture.zoom(ZOOM),
+      "-": () => picture.zoom(1 / ZOOM),
       w: () => picture.nudge(0, 1),
       a: () => picture.nudge(-1, 0),
       s: () => picture.nudge(0, -1),
       d: () => picture.nudge(1, 0),
       0: () => this.#resetView(),
     });
-    const runnerOf = (/** @type {Event} */ event) => {
-      const row = /** @type {HTMLElement} */ (event.target).closest("tr");
-      return row?.dataset.runner ? Number(row.dataset.runner) : null;
-    };
-    board.onpointerover = (event) => (this.#focus = runnerOf(event));
-    board.onpointerleave = () => (this.#focus = null);
     const observer = new ResizeObserver(() => (this.#needsPlotting = true));
     for (const part of [this.stage.root, this.charts.frame, this.inset.frame])
       observer.observe(part);
@@ -196,14 +187,15 @@ export class Player {
     let before = performance.now();
     const frame = (/** @type {number} */ now) => {
       requestAnimationFrame(frame);
-      const seconds = Math.min((now - before) / 1000, 0.25); // a hidden tab or a slow plot must not skip the race
+      const seconds = Math.min((now - before) / 1000, LONGEST_FRAME);
       before = now;
       if (!this.root.isConnected) return;
       if (this.#needsPlotting && !this.#isPlotting) this.#plot();
-      if (this.#shown && this.#shown.opening === this.show?.opening)
-        this.clock.advance(Math.max(seconds, 0));
+      if (!this.#isPlotting) this.#reshape();
+      const isReady = this.#shown && this.#shown.opening === this.show?.opening;
+      if (isReady && !this.live.isHeld) this.clock.advance(Math.max(seconds, 0));
       const { position, playing, looping } = this.clock;
-      const state = [position, playing, looping, this.#focus].join();
+      const state = [position, playing, looping, this.board.focus, this.live.version].join();
       if (state !== this.#drawnState || this.stage.isStale) this.#draw();
       this.#drawnState = state;
     };
@@ -224,10 +216,13 @@ export class Player {
       const style = { ink: color, paper: backgroundColor, weight, theme, outlines: show.outlines };
       if (!isBehind || !this.#shown) await stage.picture.update(show, theme, weight);
       await stage.picture.resize();
+      const isBeside = this.side.offsetLeft > this.main.offsetLeft;
+      this.board.fitInto(isBeside ? this.main.clientHeight / parseFloat(fontSize) : Infinity);
       await this.inset.update(show.inset ? [show.inset] : [], "", style);
       await this.charts.update(show.charts, (this.#shownChart = this.#chart), style);
       this.tiles.resized();
       [this.#shown, this.#style] = [show, style];
+      this.live.forgetUpTo(show.applied ?? 0);
       this.#draw();
       this.root.dataset.shown = String(Number(this.root.dataset.shown ?? 0) + 1);
     } finally {
@@ -235,58 +230,44 @@ export class Player {
     }
   }
 
+  /** Plotly is slower than the hand, so the ground skips what it cannot keep up with. */
+  async #reshape() {
+    const { picture } = this.stage;
+    const ground = (this.#shown && this.live.over(this.#shown)?.ground) ?? null;
+    if (!picture.needsReshaping(ground)) return;
+    this.#isPlotting = true;
+    await picture.reshape(ground).finally(() => (this.#isPlotting = false));
+  }
+
   #draw() {
-    const [show, style] = [this.#shown, this.#style];
-    if (!show || !style) return;
-    const { position, step } = this.clock;
-    this.stage.draw(show, style, this.clock, this.#focus);
-    for (const charts of [this.charts, this.inset]) charts.draw(style, position, this.#focus);
-    this.tiles.draw(show, this.theme, step);
+    const { clock, live } = this;
+    if (!this.#shown || !this.#style) return;
+    const preview = live.over(this.#shown);
+    const show = preview?.show ?? this.#shown;
+    const position = live.isHeld ? show.steps : clock.position;
+    const moment = { position, focus: this.board.focus, isPaused: !clock.playing && !live.isHeld };
+    this.stage.draw(show, this.#style, moment);
+    this.charts.draw(show.charts, this.#style, moment);
+    this.inset.draw(show.inset ? [show.inset] : [], this.#style, moment);
+    this.tiles.draw(this.#shown, this.theme, Math.floor(position));
+    this.board.draw(show, position, preview);
     this.transport.draw();
-    this.root.dataset.step = String(step);
+    this.toolbar.restore.hidden = !preview || Boolean(this.outbox);
+    this.root.dataset.step = String(clock.step);
+    this.root.toggleAttribute("data-preview", Boolean(preview));
     this.#followAnatomy(show);
-    for (const row of this.board.querySelectorAll("tbody tr")) {
-      const index = Number(/** @type {HTMLElement} */ (row).dataset.runner);
-      row.classList.toggle("ds-arrived", step >= (show.runners[index]?.arrival ?? Infinity));
-      row.classList.toggle("ds-picked", index === show.picked);
-    }
-    this.#showReason(this.#focus ?? show.picked);
   }
 
-  /** With no runner in hand: that of the first that failed, or else the winner's. @param {number | null} [runner] */
-  #showReason(runner) {
-    const reasons = [...this.board.querySelectorAll("p")].filter(({ dataset }) => dataset.reason);
-    const chosen =
-      reasons.find(({ dataset }) => Number(dataset.reason) === runner) ??
-      reasons.find(({ dataset }) => "hasFailed" in dataset);
-    for (const each of reasons) each.classList.toggle("ds-chosen", each === (chosen ?? reasons[0]));
-  }
-
-  /** The numbers of a step are Python's to write, so it must know where the playhead rests. @param {Show} show */
-  #followAnatomy({ isInspected, playhead, words, mode, hasMovableStart }) {
+  /** The numbers of a step are Python's to write, so it must know where the playhead rests. */
+  #followAnatomy(/** @type {Show} */ { isInspected, playhead }) {
     const { step, playing } = this.clock;
     const isBehind = Boolean(isInspected) && (playing || playhead !== step);
     if (isBehind && !playing && step !== this.#reportedStep) {
       this.#reportedStep = step;
-      this.#send({
-        do: "playhead",
-        value: step,
-        gesture: "playhead",
-        isHeld: true,
-        isAutomatic: true,
-      });
+      const held = { gesture: "playhead", isHeld: true, isAutomatic: true };
+      this.#send({ do: "playhead", value: step, ...held });
     }
     document.body.classList.toggle("ds-numbers-behind", isBehind);
-    const note = this.stage.layer.diagram?.note;
-    const usage =
-      mode === "3d"
-        ? words.hint3d
-        : this.stage.picture.canMoveStart || !hasMovableStart
-          ? words.hint2d
-          : "";
-    const hint = note ?? usage;
-    if (this.hint.textContent !== hint) this.hint.textContent = hint;
-    this.hint.classList.toggle("ds-factor", Boolean(note));
   }
 
   /** @param {number} speed */

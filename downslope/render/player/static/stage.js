@@ -2,11 +2,14 @@
 
 import { digits, download, element } from "./dom.js";
 import { Layer } from "./layer.js";
+import { surfaceLocator } from "./geometry.js";
+import { SHARPNESS, withLegend } from "./legend.js";
 import { within } from "./pen.js";
 import { Picture } from "./picture.js";
 
 /** @import {Mark, Pixels, Report, Show, Style} from "./types.js" */
-/** @import {Clock} from "./clock.js" */
+/** @import {Moment} from "./layer.js" */
+/** @import {Projection} from "./geometry.js" */
 
 const REACH = 12; // pixels within which the pointer is on a point
 const SLIP = 12; // pixels that a finger may move and still be tapping
@@ -14,6 +17,11 @@ const SLIP = 12; // pixels that a finger may move and still be tapping
 export class Stage {
   layer = new Layer();
   tip = element("div", "ds-tip");
+  note = element("div", "ds-factor");
+  /** From pixels to a start, while it is dragged. @type {(at: number[]) => number[]} */
+  #locate = (at) => at;
+  /** @type {Style | null} */
+  #style = null;
   /** The start under the pointer, in pixels, while it is dragged. @type {number[] | null} */ dragged =
     null;
   /** The one that was last drawn. @type {Show | null} */ show = null;
@@ -35,6 +43,7 @@ export class Stage {
       this.picture.plot,
       this.layer.settled,
       this.layer.moving,
+      this.note,
       this.tip,
     );
     this.tip.hidden = true;
@@ -67,13 +76,14 @@ export class Stage {
     return this.picture.projection?.key !== this.layer.projection?.key;
   }
 
-  /** @param {Show} show @param {Style} style @param {Clock} clock @param {number | null} focus */
-  draw(show, style, { position, playing }, focus) {
+  /** @param {Show} show @param {Style} style @param {Moment} moment */
+  draw(show, style, moment) {
     const { projection } = this.picture;
     if (!projection) return;
-    [this.show, this.#step] = [show, Math.floor(position)];
-    const moment = { position, focus, start: this.dragged, isPaused: !playing };
-    this.layer.draw(show.picture.marks, projection, style, moment);
+    [this.show, this.#style, this.#step] = [show, style, Math.floor(moment.position)];
+    this.layer.draw(show.picture.marks, projection, style, { ...moment, start: this.dragged });
+    const note = this.layer.diagram?.note ?? "";
+    if (this.note.textContent !== note) this.note.textContent = note;
   }
 
   /** Words for the step or landmark nearest to the pointer. @param {number[]} at */
@@ -115,11 +125,10 @@ export class Stage {
 
   /** Download the picture with its paths, which Plotly's own button would leave out. */
   async snapshot() {
-    const ground = await this.picture.image(2);
-    const image = element("canvas");
-    [image.width, image.height] = [ground.width, ground.height];
-    for (const layer of [ground, this.layer.settled, this.layer.moving])
-      image.getContext("2d")?.drawImage(layer, 0, 0, image.width, image.height);
+    if (!this.#style) return;
+    const ground = await this.picture.image(SHARPNESS);
+    const layers = [ground, this.layer.settled, this.layer.moving];
+    const image = withLegend(layers, this.layer, this.#style);
     download(image.toDataURL(), "downslope.png");
   }
 
@@ -132,22 +141,40 @@ export class Stage {
   /** @param {PointerEvent} event */
   #press(event) {
     this.#isPressed = this.tip.hidden = true;
-    const projection = this.picture.projection;
-    if (
-      !projection?.locate ||
-      !this.picture.canMoveStart ||
-      this.picture.isPanning ||
-      event.shiftKey ||
-      event.button
-    )
-      return;
+    const { projection, canMoveStart, isPanning } = this.picture;
+    if (!projection || !canMoveStart || isPanning || event.shiftKey || event.button) return;
     const at = this.#at(event);
-    if (String(within(at, projection.area)) !== String(at)) return;
+    const isOnPlot = String(within(at, projection.area)) === String(at);
+    if (!isOnPlot || !(projection.locate || this.#isOnStart(at, projection))) return;
+    this.#locate = this.#locator(projection);
     this.dragged = at;
     this.#gesture = String(Math.random());
     this.#touchedAt = event.pointerType === "mouse" ? null : at;
     this.root.setPointerCapture(event.pointerId);
     this.redraw();
+  }
+
+  /** In 3D a drag anywhere else orbits. @param {number[]} at @param {Projection} projection */
+  #isOnStart([left, top], projection) {
+    const start = this.layer.marks.find(({ role }) => role === "start");
+    const pixels = start && projection.project(start);
+    return Boolean(pixels && Math.hypot(pixels.x[0] - left, pixels.y[0] - top) < 1.5 * REACH);
+  }
+
+  /** With no more digits than a pixel can tell apart. @param {Projection} projection */
+  #locator(projection) {
+    const { locate } = projection;
+    if (!locate) {
+      const onSurface = surfaceLocator(this.picture.plot, projection);
+      return (/** @type {number[]} */ at) => onSurface(at).map((it) => Number(it.toPrecision(4)));
+    }
+    return (/** @type {number[]} */ [left, top]) => {
+      const neighbour = locate(left + 1, top + 1);
+      return locate(left, top).map((value, axis) => {
+        const places = Math.ceil(-Math.log10(Math.abs(neighbour[axis] - value)));
+        return Number(value.toFixed(Math.min(Math.max(places, 0), 20)));
+      });
+    };
   }
 
   /** @param {PointerEvent} event */
@@ -183,17 +210,11 @@ export class Stage {
   /** @param {number[]} at @param {boolean} dragging */
   #moveStart(at, dragging) {
     const projection = this.picture.projection;
-    if (!projection?.locate) return;
-    const [left, top] = (this.dragged = within(at, projection.area));
-    const [point, neighbour] = [projection.locate(left, top), projection.locate(left + 1, top + 1)];
-    // No more digits than a pixel can tell apart.
-    const start = point.map((value, axis) => {
-      const places = Math.ceil(-Math.log10(Math.abs(neighbour[axis] - value)));
-      return Number(value.toFixed(Math.min(Math.max(places, 0), 20)));
-    });
+    if (!projection) return;
+    this.dragged = within(at, projection.area);
+    const start = this.#locate(this.dragged);
     const isCurve = this.show?.mode === "curve";
     const place = isCurve ? { path: "start.0", value: start[0] } : { path: "start", value: start };
     this.report({ do: "set", ...place, gesture: this.#gesture, isHeld: dragging });
-    this.redraw();
   }
 }

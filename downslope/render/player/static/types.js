@@ -6,7 +6,7 @@
  * @typedef {{x: Numbers, y: Numbers, z?: Numbers}} Path  In the figure's coordinates.
  * @typedef {{data: any[], layout: any}} Figure
  * @typedef {{elevation: number, azimuth: number, distance: number, center: number[]}} Camera
- * @typedef {{camera: Camera, speed: number, chart: string, paused_at: number | null}} Looking
+ * @typedef {{camera: Camera | null, speed: number, chart: string, paused_at: number | null}} Looking
  *
  * @typedef {Record<ThemeName, string>} Colors
  * @typedef {{label: string, colors: Colors, losses: Numbers, arrival: number | null}} Runner
@@ -20,6 +20,8 @@
  * @property {number} opacity
  * @property {string} name
  * @property {string} role
+ * @property {boolean} [is_in_legend]
+ * @property {number} [iterate_size]
  * @property {number} [runner]
  * @property {number} [width]
  * @property {"solid" | "dot" | "dash"} [dash]
@@ -42,7 +44,21 @@
  * @property {string} [note]
  *
  * @typedef {{figures: Record<ThemeName, Figure>, marks: Mark[]}} Drawing
- * @typedef {Drawing & {name: string, title: string, isOverSteps: boolean}} Chart
+ * @typedef {{pivot: number, softness: number | null}} Scale
+ * @typedef {{x: Numbers, y: Numbers, z: Numbers[]}} Ground
+ * @typedef {Drawing & {name: string, title: string, isOverSteps: boolean, scale?: Scale}} Chart
+ *
+ * @typedef {object} LiveRace  See ../live.py.
+ * @property {{shape: string, program: import("./program.js").Program | null,
+ *   numbers: Record<string, number>, ownStart: number[] | null}[]} runners
+ * @property {number[]} start
+ * @property {import("./program.js").LossProgram} loss
+ * @property {Record<string, number>} dials
+ * @property {{kind: string, radius: number, loss: number, minima: number[][],
+ *   domain: number[][]}} goal
+ * @property {Scale} scale
+ * @property {number[]} tangentReach
+ * @property {boolean} countsSteps
  *
  * @typedef {object} Style
  * @property {ThemeName} theme
@@ -63,7 +79,10 @@
  * @property {number} pace  Steps a second at normal speed.
  * @property {"contours" | "3d" | "curve"} mode
  * @property {Looking} looking
+ * @property {Camera} firstCamera  Where `looking` has none.
  * @property {Camera} homeCamera
+ * @property {LiveRace | null} live
+ * @property {Edit[]} [refused]  Typed numbers, which stay in their boxes.
  * @property {string[]} axes
  * @property {Drawing & {key: string}} picture
  * @property {Style["outlines"]} outlines
@@ -85,6 +104,7 @@
  * @property {any} [value]
  * @property {string | null} [runner]
  * @property {string} [surface]
+ * @property {number[]} [allowed]  The range of a typed number.
  * @property {string} [gesture]
  * @property {boolean} [isHeld]  More of this gesture is to come.
  * @property {boolean} [isAutomatic]  Not the user's doing just now, so it does not end her typing.

@@ -38,6 +38,7 @@ export function fromBytes(bytes, earlier = []) {
   function joined(value) {
     if (value === null || typeof value !== "object") return value;
     if (value.$part) return joined(parse(part(value.$part)));
+    if (value.$lines) return value.$lines.map(joined).join("\n");
     if (value.$array) return arrayOf(part(value.$array).buffer, value.type, value.shape);
     if (Array.isArray(value)) return value.map(joined);
     return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, joined(each)]));

@@ -1,0 +1,38 @@
+"""What the player needs to follow the hand with no server. `static/preview.js` reads it."""
+
+from dataclasses import asdict
+from typing import Any
+
+from downslope.analyses.races import RaceResult
+from downslope.engine.programs import numbers_of, record_loss, record_run
+from downslope.render.picture import TANGENT_REACH, viewport_of
+from downslope.surfaces import read_formula
+
+
+def live_race(race: RaceResult) -> dict[str, Any] | None:
+    """None where the loss is no formula. A runner that cannot be recorded has no program."""
+    scene = race.scene
+    if not scene.surface.text or scene.domain is None:
+        return None
+    formula = read_formula(scene.surface.text)
+    viewport = viewport_of(race)
+    runners = [
+        {
+            "shape": runner.look.shape,
+            "program": record_run(run, formula),
+            "numbers": numbers_of(run, formula, scene.surface.values),
+            "ownStart": runner.placement.start,
+        }
+        for runner, run in zip(scene.runners, race.runs, strict=True)
+    ]
+    minima = [point.at for point in race.minima]
+    return {
+        "runners": runners,
+        "start": scene.start,
+        "loss": record_loss(formula),
+        "dials": {name: scene.surface.values.get(name, at) for name, at in formula.dials.items()},
+        "goal": scene.goal.model_dump() | {"minima": minima, "domain": scene.frame},
+        "scale": asdict(viewport.heights.scale),
+        "tangentReach": (TANGENT_REACH * viewport.unit).tolist(),
+        "countsSteps": scene.view.cost == "steps",
+    }
