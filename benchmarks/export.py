@@ -1,6 +1,4 @@
-"""A 200-frame GIF of Radford's Beale race, against Matplotlib's FuncAnimation drawing the same
-figure.
-"""
+"""A 200-frame GIF of the Beale race, against Matplotlib's FuncAnimation of the same marks."""
 
 import tempfile
 from pathlib import Path
@@ -9,20 +7,23 @@ from matplotlib.animation import FuncAnimation, PillowWriter
 
 import downslope
 from benchmarks.timing import best_times
-from downslope.export import movies
-from downslope.export.plotting import new_sheet
-from downslope.export.track import Track
+from downslope.render.matplotlib import movies
+from downslope.render.matplotlib.drawing import Drawing, new_page
 
 race = downslope.race("radford-beale")
 
 
 def with_func_animation(path):
-    with new_sheet(movies.WIDTH / 100, movies.HEIGHT / 100, dpi=100) as sheet:
-        track = Track(sheet, (0.08, 0.1, 0.68, 0.87), race.scene, race.traces, for_print=False)
-        track.add_legend(sheet, loc="upper right")
-        FuncAnimation(sheet, track.go_to, movies.timeline(race.scene)[0]).save(
-            path, PillowWriter(fps=25)
-        )
+    picture, moving = race.picture(), []
+    with new_page(8.8, 5.4, dpi=100) as page:
+        drawing = Drawing(page.add_subplot(), picture)
+
+        def go_to(step):
+            for artist in moving:
+                artist.remove()
+            moving[:] = drawing.add(picture.moving(step))
+
+        FuncAnimation(page, go_to, movies.timeline(race.scene)[0]).save(path, PillowWriter(fps=25))
 
 
 with tempfile.TemporaryDirectory() as folder:

@@ -1,6 +1,4 @@
-"""A race on typed Rosenbrock against the same race with a hand-written gradient, and the cost of
-long formulas.
-"""
+"""Typed Rosenbrock against a hand-written gradient, and the cost of long formulas."""
 
 import tracemalloc
 from contextlib import suppress
@@ -12,22 +10,26 @@ import numpy as np
 from benchmarks.race import SCENE
 from benchmarks.timing import best_times, rosenbrock, rosenbrock_gradient
 from downslope.engine import Run, trace_of
-from downslope.surfaces import FormulaError, read_formula
+from downslope.surfaces import FormulaError, Problem, read_formula
 
 typed = SCENE.but(surface={"formula": "(1-x)² + 100(y-x²)²"})
-by_hand = SimpleNamespace(
-    dimension=2, value=rosenbrock, grad=rosenbrock_gradient, hess=typed.problem.hess
-)
 
 
-def racing_on(surface):
-    runs = [replace(Run.of(typed, runner), surface=surface) for runner in typed.runners]
+class ByHand(Problem):
+    dimension = 2
+    names = typed.problem.names
+    has_hessian = True
+    value = staticmethod(rosenbrock)
+    grad = staticmethod(rosenbrock_gradient)
+    hess = staticmethod(typed.problem.hess)
+
+
+def racing_on(problem):
+    runs = [replace(Run.of(typed, runner), problem=problem) for runner in typed.runners]
     return lambda: [trace_of.__wrapped__(run) for run in runs]
 
 
-ours, theirs = best_times(
-    racing_on(typed.landscape), racing_on(replace(typed.landscape, loss=by_hand))
-)
+ours, theirs = best_times(racing_on(typed.problem), racing_on(ByHand()))
 print(
     f"Typed {ours * 1e3:.0f} ms, hand-written {theirs * 1e3:.0f} ms: {ours / theirs:.2f}× its time"
 )

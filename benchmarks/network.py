@@ -11,29 +11,29 @@ import torch
 import downslope
 from benchmarks.timing import best_times
 from downslope.engine.minibatches import minibatches
-from downslope.network.plane import plane_of
-from downslope.network.training import train
+from downslope.analyses.projections import principal_plane
+from downslope.engine import trace_of
 from downslope.scene import preset
 from downslope.scene.presets import DEFAULT_NETWORK
 
 torch.set_default_dtype(torch.float64)
 torch.set_num_threads(1)  # more are slower at this size
 SCENE = preset(DEFAULT_NETWORK)
-SURFACE = SCENE.landscape
-INPUTS = torch.tensor(np.vstack([SURFACE.data.inputs, SURFACE.validation.inputs]))
-CLASSES = torch.tensor(np.append(SURFACE.data.targets, SURFACE.validation.targets) > 0).double()
+NETWORK = SCENE.problem
+INPUTS = torch.tensor(np.vstack([NETWORK.data.inputs, NETWORK.validation.inputs]))
+CLASSES = torch.tensor(np.append(NETWORK.data.targets, NETWORK.validation.targets) > 0).double()
 logistic = torch.nn.functional.binary_cross_entropy_with_logits
 
 
 def ours():
-    train.cache.clear()
-    plane_of.cache_clear()
+    trace_of.cache.clear()
+    principal_plane.cache_clear()
     return downslope.race(SCENE).traces
 
 
 def in_pytorch(runner, start):
-    linears = [torch.nn.Linear(*layer.weights.shape) for layer in SURFACE.loss.layers(start)]
-    for linear, layer in zip(linears, SURFACE.loss.layers(start), strict=True):
+    linears = [torch.nn.Linear(*layer.weights.shape) for layer in NETWORK.layers(start)]
+    for linear, layer in zip(linears, NETWORK.layers(start), strict=True):
         linear.weight.data, linear.bias.data = (
             torch.tensor(layer.weights.T.copy()),
             torch.tensor(layer.bias),
@@ -45,7 +45,7 @@ def in_pytorch(runner, start):
     optimizer, history = getattr(torch.optim, name)(model.parameters(), **arguments), []
     for chosen in islice(
         minibatches(
-            SURFACE.data, runner.perturbations.batch, runner.perturbations.order, [SCENE.seed]
+            NETWORK.data, runner.perturbations.batch, runner.perturbations.order, [SCENE.seed]
         ),
         SCENE.steps,
     ):
@@ -63,10 +63,10 @@ def in_pytorch(runner, start):
 
 
 traces = ours()
-first = traces[0].training.snapshots[0][0]
+first = traces[0].weights[0]
 for runner, trace in zip(SCENE.runners, traces, strict=True):
     np.testing.assert_allclose(
-        in_pytorch(runner, first)[:50, :2], trace.training.losses[1:51], atol=1e-8
+        in_pytorch(runner, first)[:50, 0], trace.losses[1:51], atol=1e-8
     )
 our_time, their_time = best_times(
     ours, lambda: [in_pytorch(runner, first) for runner in SCENE.runners]

@@ -135,7 +135,21 @@ class App:
         return self.settle()
 
     def box(self, path):
-        return self.page.locator(f'.ds-form [name="{path}"]')
+        """Of a panel, or a live one such as `0.lr`."""
+        return self.page.locator(f'.ds-form [name="{path}"], [data-setting="{path}"]')
+
+    def hold(self, setting, share):
+        """Press a live slider at a share of its length, and do not let go."""
+        slider = self.box(setting).locator("xpath=preceding-sibling::input")
+        slider.scroll_into_view_if_needed()
+        box = slider.bounding_box()
+        self.page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
+        self.page.mouse.down()
+
+    def cells(self, runner):
+        """Its outcome, its arrival and its final loss."""
+        row = self.player.locator(f"tr[data-runner='{runner}']")
+        return row.locator("td:not(.ds-dials)").all_text_contents()
 
     def type(self, path, text):
         self.box(path).fill(text)

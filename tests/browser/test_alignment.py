@@ -61,7 +61,8 @@ def test_the_loss_chart_draws_its_lines_where_plotlys_axes_say(app):
         return app.js(f"""{{
             const {{ xaxis, yaxis }} = player.charts.plot._fullLayout;
             const [x, y] = [xaxis._offset + xaxis.d2p({step}), yaxis._offset + yaxis.d2p({loss})];
-            return player.charts.layer.settled.getContext("2d").getImageData(x, y, 1, 1).data[3] > 0;
+            const pen = player.charts.layer.settled.getContext("2d");
+            return pen.getImageData(x, y, 1, 1).data[3] > 0;
         }}""")
 
     assert is_inked(4, 4**-4) and is_inked(8, 4**-8) and not is_inked(4, 4**-6)
@@ -103,7 +104,8 @@ def test_a_path_that_swings_far_out_of_view_stays_where_the_runner_went(app):
                 const at = player.stage.layer.projection.project({{ x: [x], y: [3] }});
                 return [at.x[0], at.y[0]];
             }});
-            const {{ data }} = player.stage.layer.moving.getContext("2d").getImageData(x0, y, x1 - x0, 1);
+            const pen = player.stage.layer.moving.getContext("2d");
+            const {{ data }} = pen.getImageData(x0, y, x1 - x0, 1);
             return data.some((value) => value > 0);
         }}""")
 

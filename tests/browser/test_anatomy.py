@@ -1,14 +1,14 @@
 from playwright.sync_api import expect
 
 import downslope
-from downslope.optimizers import OPTIMIZERS, by_family
+from downslope.optimizers import by_family
 from downslope.scene import preset
 
 
 def test_arrows_and_numbers_follow_the_keyboard(app):
-    app.open(preset("radford-beale").with_view(lens=True, field=True)).panel("Step")
-    app.until(lambda: not app.js("player.clock.playing"))
+    app.open(preset("radford-beale").with_view(lens=True, field=True))
     app.page.get_by_test_id("scoreboard").get_by_text("RMSprop").click()
+    app.panel("Step").until(lambda: not app.js("player.clock.playing"))
     app.seek(30)
     for _ in range(3):
         app.page.keyboard.press("ArrowRight")
@@ -18,7 +18,7 @@ def test_arrows_and_numbers_follow_the_keyboard(app):
         f"{downslope.race('radford-beale').traces[5].points[34, 0]:.8g}"
     )
     expect(numbers).to_contain_text("Stable limit")
-    expect(app.page.locator(".ds-hint")).to_contain_text("Arrows magnified ×")
+    expect(app.page.locator(".ds-factor")).to_contain_text("Arrows magnified ×")
     expect(app.player.get_by_role("button", name="Rate per axis")).to_be_visible()
 
 

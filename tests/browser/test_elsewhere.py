@@ -84,7 +84,7 @@ def test_behind_nginx_another_replica_or_a_restart_loses_nothing(visitor, tmp_pa
 
         def change(field, value):
             nonlocal expected
-            app.type(f"runner.{field}", str(value))
+            app.type(f"0.{field}", str(value))
             expected = expected.with_runner(0, **{field: value})
             app.until(lambda: app.scene == expected)
 

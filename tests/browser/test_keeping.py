@@ -37,7 +37,7 @@ def test_a_blow_up_is_shown_and_one_click_mends_it(app):
 
 def test_each_page_and_the_language_last_as_long_as_the_tab(app):
     app.open(path="?scene=cliff").panel("Runners")
-    app.type("runner.lr", "0.25")
+    app.type("0.lr", "0.25")
     app.press("中文")
     app.press("神经网络", "link")
     expect(app.page.locator(".ds-tiles")).to_be_visible()
@@ -55,9 +55,9 @@ def test_back_leaves_the_scene_and_then_the_site_in_one_press_each(app):
     app.page.goto(app.address + "_stcore/health")
     app.open(path="?scene=cliff").panel("Runners")
     for rate in ("0.1", "0.2", "0.3"):
-        app.type("runner.lr", rate)
+        app.type("0.lr", rate)
     app.settle().press("Plateau")
-    app.type("runner.lr", "0.4")
+    app.type("0.lr", "0.4")
     app.settle().page.go_back()
     expect(app.page.get_by_test_id("scoreboard")).to_contain_text("SGD, clipped")
     assert app.settle().scene == preset("cliff").with_runner(0, lr=0.3)
@@ -75,11 +75,11 @@ def test_a_restart_under_a_base_path_loses_no_edit_and_no_click(visitor):
         app.press("Copy the link")
         copied = link.text_content()
         app.panel("Runners").page.get_by_text("Name and colour").click()
-        app.box("runner.lr").click()
+        app.box("0.lr").click()
         app.page.keyboard.press("Control+a")
         app.page.keyboard.press("Control+v")
-        expect(app.box("runner.lr")).to_have_value(copied)
-    app.type("runner.lr", "0.125")
+        expect(app.box("0.lr")).to_have_value(copied)
+    app.type("0.lr", "0.125")
     app.press("Compare", "link")
     with serving(port=port, base="optimizer-race"):
         expect(app.page.get_by_text("League table")).to_be_visible()

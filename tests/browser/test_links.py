@@ -42,9 +42,9 @@ def test_labels_stay_text_everywhere(app):
         expect(app.page.get_by_label("Runner", exact=True).locator(":checked")).to_have_text(
             f"{labels.index(label) + 1}. {label}"
         )
-    app.type("runner.lr", labels[0])
+    app.type("0.lr", labels[0])
     expect(app.page.get_by_role("alert")).to_contain_text(labels[0])
-    expect(app.box("runner.lr")).to_have_value(labels[0])
+    expect(app.box("0.lr")).to_have_value(labels[0])
     app.panel("View")
     app.page.get_by_text("Plain Plotly frames").click()
     expect(app.page.locator(".legendtext")).to_have_text(labels)
@@ -76,7 +76,7 @@ def test_adding_removing_and_undoing(app):
     app.page.get_by_text("Add an optimizer").click()
     app.page.get_by_role("button", name="Adam", exact=True).click()
     app.until(lambda: len(app.scene.runners) == 3)
-    expect(app.box("runner.eps")).to_have_value("1e-8")
+    expect(app.box("0.eps")).to_have_value("1e-8")
     app.page.get_by_text("Update rule").click()
     expect(app.page.locator(".st-key-panel .katex")).to_be_visible()
     app.page.get_by_text("Remove", exact=True).click()

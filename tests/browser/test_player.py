@@ -55,7 +55,7 @@ def test_zoom_survives_a_change_and_travels_in_the_link(app, visitor):
     app.until(lambda: app.scene.view.zoom)
     zoom = [list(span) for span in app.scene.view.zoom]
     app.panel("Runners")
-    app.type("runner.lr", "0.00123456789")
+    app.type("0.lr", "0.00123456789")
     app.until(lambda: app.scene.runners[0].optimizer.lr == 0.00123456789)
     app.settle()
     ranges = "['xaxis', 'yaxis'].map((axis) => player.stage.picture.plot.layout[axis].range)"
@@ -76,7 +76,7 @@ def test_orbiting_while_playing_and_keeping_the_camera(app):
     eye = "Object.values(player.stage.picture.plot._fullLayout.scene._scene.getCamera().eye)"
     before = app.js(eye)
     app.panel("Runners")
-    app.type("runner.lr", "0.02")
+    app.type("0.lr", "0.02")
     app.until(lambda: app.scene.runners[0].optimizer.lr == 0.02)
     app.settle()
     assert (app.js(eye), app.step) == (pytest.approx(before, abs=0.01), 60)

@@ -55,10 +55,8 @@ def test_a_challenge_from_teacher_to_student(app):
     app.open(app.page.url).panel("Runners")
     verdict = app.page.locator(".ds-verdict")
     expect(verdict).to_contain_text("Not yet")
-    assert (
-        app.box("runner.momentum").count() == app.page.get_by_text("Add an optimizer").count() == 0
-    )
-    app.type("runner.lr", "0.01")
+    assert app.box("0.momentum").is_disabled()
+    app.type("0.lr", "0.01")
     expect(verdict).to_contain_text("Solved")
     assert not serious_findings(app.page)
 

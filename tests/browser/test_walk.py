@@ -40,8 +40,15 @@ class Walker:
     def box(self, name):
         return self.page.get_by_role("textbox", name=name, exact=True)
 
-    def type(self, name, text):
-        self.box(name).click(delay=60)
+    def rate_box(self):
+        """She can see which row is hers only once the rows are there."""
+        rows = self.page.locator("[data-testid=scoreboard] tbody tr")
+        expect(rows).to_have_count(len(self.now["rates"]))
+        self.app.settle()
+        return self.app.box(f"{self.now['picked']}.lr")
+
+    def type(self, box, text):
+        box.click(delay=60)
         self.page.keyboard.press("Control+a")
         self.page.keyboard.type(text, delay=20)
 
@@ -49,21 +56,21 @@ class Walker:
         self.open_panel("Runners")
         rates = list(self.now["rates"])
         rates[self.now["picked"]] = round(self.chance.uniform(0.001, 0.009), 6)
-        self.type("Learning rate (lr)", str(rates[self.now["picked"]]))
+        self.type(self.rate_box(), str(rates[self.now["picked"]]))
         self.change(rates=rates)
         self.chance.choice([self.copy, self.remove, self.reload, self.type_start])()
 
     def type_start(self):
         self.open_panel("Surface")
         start = round(self.chance.uniform(-9, 9), 3)
-        self.type("Start x", str(start))
+        self.type(self.box("Start x"), str(start))
         self.change(start=start)
         self.chance.choice([self.type_formula, self.undo, self.visit_another_page])()
 
     def type_formula(self):
         self.open_panel("Surface")
         formula = f"x^2 + {self.chance.uniform(2, 20):.3f}y^2"
-        self.type("Formula", formula)
+        self.type(self.box("Formula"), formula)
         self.press("Race on this formula")
         self.change(formula=formula)
 
@@ -119,7 +126,7 @@ class Walker:
         expect(self.box("Formula")).to_have_value(self.now["formula"])
         expect(self.box("Start x")).to_have_value(f"{start:g}")
         self.open_panel("Runners")
-        expect(self.box("Learning rate (lr)")).to_have_value(str(rates[self.now["picked"]]))
+        expect(self.rate_box()).to_have_value(str(rates[self.now["picked"]]))
         self.app.settle()
         linked = self.app.scene
         assert (linked.surface.formula, linked.start[0]) == (self.now["formula"], start)

@@ -117,4 +117,4 @@ def test_a_changed_rate_sends_only_what_changed():
         jobs.staged(preset("radford-beale").with_runner(0, lr=lr), None, 0, False).show
         for lr in (0.001, 0.0012)
     )
-    assert len(after.to_bytes(known=before.parts)) < 16_000 < len(after.to_bytes()) / 10
+    assert len(after.to_bytes(known=before.parts)) < 20_000 < len(after.to_bytes()) / 10

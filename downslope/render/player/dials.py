@@ -52,7 +52,7 @@ def runner_dials(scene: Scene, index: int) -> Markup:
 
 def surface_dials(scene: Scene) -> Markup | None:
     controls = [_control(setting) for setting in _chosen(scene, _of_surface(scene))]
-    if len(controls) > MOST_UNFOLDED:
+    if len(controls) > (0 if scene.problem.data and scene.view.controls is None else MOST_UNFOLDED):
         return tag("details", tag("summary", _("Dials of the surface")), controls)
     return tag("div", controls, class_="ds-surface-dials") if controls else None
 

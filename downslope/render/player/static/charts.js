@@ -8,6 +8,9 @@ import { enlarged } from "./picture.js";
 /** @import {Moment} from "./layer.js" */
 /** @import {Chart, Style} from "./types.js" */
 
+const PIXELS_OF_A_TICK = 30;
+const DECADES_SHOWN = 12;
+
 export class Charts {
   /** @type {any} */ plot = element("div", "ds-plot");
   layer = new Layer();
@@ -41,6 +44,8 @@ export class Charts {
       width: Math.max(this.frame.clientWidth, 10),
       height: Math.max(this.frame.clientHeight, 10),
     };
+    if (chart.cover) stretch(layout.yaxis, chart.cover);
+    thinTicks(layout.yaxis, size.height / weight);
     const wanted = JSON.stringify([layout, size]);
     if (wanted !== this.#plotted)
       await this.Plotly.react(this.plot, data, { ...layout, ...size }, { staticPlot: true });
@@ -75,4 +80,22 @@ export class Charts {
       tab.ariaPressed = String(charts[index] === chosen);
     });
   }
+}
+
+/** @param {any} axis As in a Plotly layout. @param {number[]} values The lowest and the highest. */
+function stretch(axis, [low, high]) {
+  if (axis.type === "log") {
+    high = Math.log10(high);
+    low = Math.max(Math.log10(Math.max(low, 0)), high - DECADES_SHOWN);
+    Object.assign(axis, { dtick: 1, tickformat: "" });
+  }
+  const margin = 0.05 * (high - low || 1);
+  if (Number.isFinite(margin)) axis.range = [low - margin, high + margin];
+}
+
+/** @param {any} axis @param {number} pixels */
+function thinTicks(axis, pixels) {
+  if (axis.type !== "log" || typeof axis.dtick !== "number") return;
+  const decades = axis.range[1] - axis.range[0];
+  axis.dtick = Math.max(axis.dtick, Math.ceil((decades * PIXELS_OF_A_TICK) / pixels));
 }

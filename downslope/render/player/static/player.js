@@ -13,6 +13,7 @@ import { Transport } from "./transport.js";
 
 /** @import {Edit, Outbox, Show, Style, ThemeName} from "./types.js" */
 
+const INSET_HEIGHT = 12; // ems
 const LONGEST_FRAME = 0.25; // seconds; a hidden tab or a slow plot must not skip the race
 
 export class Player {
@@ -137,6 +138,7 @@ export class Player {
     const [low, high] = edit.allowed ?? [];
     if (edit.allowed && !(low <= value && value <= high)) return outbox ? number : NaN;
     live.change({ ...edit, value }, number);
+    this.#needsPlotting ||= !outbox && !edit.isHeld; // nobody else will fit the chart to it
     return number;
   }
 
@@ -144,6 +146,7 @@ export class Player {
   #restore() {
     this.live.forgetUpTo(Infinity);
     if (this.show) this.board.update(this.show, true);
+    this.#needsPlotting = true;
   }
 
   /** @param {string} name @param {any} value */
@@ -217,9 +220,11 @@ export class Player {
       if (!isBehind || !this.#shown) await stage.picture.update(show, theme, weight);
       await stage.picture.resize();
       const isBeside = this.side.offsetLeft > this.main.offsetLeft;
-      this.board.fitInto(isBeside ? this.main.clientHeight / parseFloat(fontSize) : Infinity);
+      const room = this.main.clientHeight / parseFloat(fontSize) - (show.inset ? INSET_HEIGHT : 0);
+      this.board.fitInto(isBeside ? room : Infinity);
       await this.inset.update(show.inset ? [show.inset] : [], "", style);
-      await this.charts.update(show.charts, (this.#shownChart = this.#chart), style);
+      const { charts } = (!this.outbox && this.live.over(show)?.show) || show;
+      await this.charts.update(charts, (this.#shownChart = this.#chart), style);
       this.tiles.resized();
       [this.#shown, this.#style] = [show, style];
       this.live.forgetUpTo(show.applied ?? 0);

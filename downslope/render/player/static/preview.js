@@ -3,7 +3,7 @@
 
 import { lossOnGrid, runProgram } from "./program.js";
 
-/** @import {Edit, Ground, LiveRace, Mark, Numbers, Scale, Show} from "./types.js" */
+/** @import {Chart, Edit, Ground, LiveRace, Mark, Numbers, Scale, Show} from "./types.js" */
 /**
  * @typedef {ReturnType<typeof runProgram>} Run
  * @typedef {{run: Run, arrival: number | null | undefined, isSure: boolean}} Result
@@ -12,6 +12,7 @@ import { lossOnGrid, runProgram } from "./program.js";
  */
 
 const COARSE_SIDE = 44; // of the ground's grid, while a dial is held
+const BLOW_UP_SHOWN = 100; // times the first loss
 const DIAL = "surface.";
 
 /** @param {Show} show @param {Edit[]} edits @param {boolean} isHeld @returns {Preview | null} */
@@ -39,15 +40,7 @@ export function previewOf(show, edits, isHeld) {
     if (runner === undefined) return isReshaped ? drawer.ofGround(mark) : mark;
     return results[runner] ? drawer.ofRunner(mark, results[runner].run) : mark;
   });
-  const charts = show.charts.map((chart) => ({
-    ...chart,
-    marks: chart.marks?.flatMap((mark) => {
-      const result = results[mark.runner ?? mark.mark?.runner ?? -1];
-      if (!result) return mark;
-      const canRedraw = mark.role === "loss" && live.countsSteps && chart.scale;
-      return canRedraw ? lossLine(mark, heightsOf(result.run.losses, canRedraw)) : [];
-    }),
-  }));
+  const charts = show.charts.map((chart) => redrawn(chart, results, live.countsSteps));
   const runners = show.runners.map((runner, index) => {
     const result = results[index];
     if (!result) return runner;
@@ -108,9 +101,35 @@ function heightsOf(losses, { pivot, softness }) {
   return softness ? losses.map((loss) => Math.asinh((loss - pivot) / softness)) : losses;
 }
 
-/** @param {Mark} mark @param {Numbers} y @returns {Mark} */
-function lossLine(mark, y) {
-  return { ...mark, x: y.map((_, step) => step), y, steps: undefined };
+/**
+ * Only lines of the loss can be made here. A changed runner's other lines are left out.
+ * @param {Chart} chart @param {(Result | null)[]} results @param {boolean} countsSteps
+ * @returns {Chart}
+ */
+function redrawn(chart, results, countsSteps) {
+  const { scale } = chart;
+  if (!chart.marks) return chart;
+  const marks = chart.marks.flatMap((mark) => {
+    const result = results[mark.runner ?? mark.mark?.runner ?? -1];
+    if (!result) return mark;
+    if (mark.role !== "loss" || !countsSteps || !scale) return [];
+    const y = heightsOf(result.run.losses, scale);
+    return { ...mark, x: y.map((_, step) => step), y, steps: undefined };
+  });
+  const lines = marks.filter(({ role }) => role === "loss").map(({ y }) => y);
+  return { ...chart, marks, cover: lines.length ? coverOf(lines) : undefined };
+}
+
+/** A line that blows up leaves the chart, and does not squash it. @param {Numbers[]} lines */
+function coverOf(lines) {
+  let [low, high] = [Infinity, -Infinity];
+  for (const line of lines) {
+    const reach = BLOW_UP_SHOWN * (Math.abs(line[0]) || 1);
+    for (const y of line) {
+      if (Math.abs(y) <= reach) [low, high] = [Math.min(low, y), Math.max(high, y)];
+    }
+  }
+  return [low, high];
 }
 
 /** Makes the picture's marks anew. One that it cannot make is left out, and never left stale. */

@@ -46,7 +46,8 @@
  * @typedef {{figures: Record<ThemeName, Figure>, marks: Mark[]}} Drawing
  * @typedef {{pivot: number, softness: number | null}} Scale
  * @typedef {{x: Numbers, y: Numbers, z: Numbers[]}} Ground
- * @typedef {Drawing & {name: string, title: string, isOverSteps: boolean, scale?: Scale}} Chart
+ * @typedef {Drawing & {name: string, title: string, isOverSteps: boolean, scale?: Scale,
+ *   cover?: number[]}} Chart  A preview gives it the values that its axis is to cover.
  *
  * @typedef {object} LiveRace  See ../live.py.
  * @property {{shape: string, program: import("./program.js").Program | null,

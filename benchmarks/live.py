@@ -1,0 +1,74 @@
+"""Dragging in the browser, against the server's round trip, and the playing of long races."""
+
+import statistics
+
+import numpy as np
+
+from benchmarks.race import SCENE, in_the_player
+from downslope.scene import complete
+from tests.browser.driver import PLAYER, App, chromium, serving
+
+NOISY = complete(
+    {
+        "surface": "bowl",
+        "steps": 20_000,
+        "runners": [{"optimizer": "sgd", "lr": 0.005 * n, "noise": 3} for n in range(1, 13)],
+    }
+)
+ZIGZAG = NOISY.but(runners=[{"optimizer": "rmsprop", "lr": 0.3}])
+# Moves a control once in every frame. Each wait runs from the event until the paths are drawn.
+DRAG = """async (setting) => {
+    const { player } = PLAYER;
+    const slider = document.querySelector(`[data-setting="${setting}"]`)?.previousElementSibling;
+    const box = player.stage.root.getBoundingClientRect();
+    const frame = () => new Promise(requestAnimationFrame);
+    const waits = [];
+    await frame();
+    const began = performance.now();
+    for (let count = 0; count < 200; count++) {
+        const [before, movedAt] = [player.paths[0], performance.now()];
+        if (slider) {
+            slider.valueAsNumber = -3.6 + 0.01 * (count % 60);
+            slider.dispatchEvent(new Event("input", { bubbles: true }));
+        } else {
+            const at = { clientX: box.left + 150 + 2 * count, clientY: box.top + 150 };
+            player.stage.root.dispatchEvent(new PointerEvent("pointermove", at));
+        }
+        do await frame();
+        while (player.paths[0] === before);
+        waits.push(performance.now() - movedAt);
+    }
+    return [200_000 / (performance.now() - began), waits];
+}""".replace("PLAYER", PLAYER)
+# From an edit until Python's own trace is on screen.
+ROUND_TRIP = """async (value) => {
+    const root = PLAYER;
+    const [before, sentAt] = [root.dataset.shown, performance.now()];
+    root.player.outbox.send({ do: "set", path: "runner.lr", value });
+    while (root.dataset.shown === before) await new Promise(requestAnimationFrame);
+    return performance.now() - sentAt;
+}""".replace("PLAYER", PLAYER)
+
+
+def dragging(app, mode, setting):
+    app.open(SCENE.with_view(mode=mode)).seek(1000)
+    app.page.wait_for_timeout(2000)
+    rates = np.random.default_rng().uniform(5e-4, 1e-3, 7)  # new to the server's cache
+    trips = [app.settle().page.evaluate(ROUND_TRIP, rate) for rate in rates]
+    if setting == "start":
+        app.page.mouse.move(*app.spot(0.2, 0.3))
+        app.page.mouse.down()
+    rate, waits = app.settle().page.evaluate(DRAG, setting)
+    app.context.close()
+    wait, trip = statistics.median(waits), statistics.median(trips)
+    print(f"Dragging {setting}, {mode}: {rate:.0f} fps; picture in {wait:.0f} ms,", end=" ")
+    print(f"by the server in {trip:.0f} ms: {trip / wait:.1f}× sooner")
+
+
+if __name__ == "__main__":
+    with serving() as (address, _), chromium() as browser:
+        for mode, setting in (("contours", "0.lr"), ("contours", "start"), ("3d", "0.lr")):
+            dragging(App(browser, address), mode, setting)
+        for name, scene in (("12 noisy runners", NOISY), ("A zigzag", ZIGZAG)):
+            cost, rate = in_the_player(App(browser, address), scene, first_step=9000)
+            print(f"{name} × 20,000 steps: {rate:.0f} fps, {cost:.1f} ms a frame")
