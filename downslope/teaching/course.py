@@ -3,7 +3,8 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -13,7 +14,8 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from downslope.errors import SceneError, look_up
 from downslope.i18n import N_, language
-from downslope.scene import Scene, complete, from_link
+from downslope.scene import Draft, Scene, complete, from_link
+from downslope.scene.migrations import migrated
 from downslope.scene.presets import PRESETS
 from downslope.scene.validation import Model, Whole
 
@@ -43,37 +45,54 @@ Text = Annotated[Translated[str], _in_any_language]
 
 
 class Part(Model):
-    question: Text
-    choices: Annotated[Translated[tuple[str, ...]], _in_any_language]
-    answer: Annotated[Whole, Field(ge=1)]  # counted from 1
-    explanation: Text
-    suggestion: Text = Field(alias="try")
+    """A scene with some words. With a `question` it is a quiz, and else it is plain."""
+
+    title: Text | None = None
+    text: Text | None = None
+    question: Text | None = None
+    choices: Annotated[Translated[tuple[str, ...]], _in_any_language] | None = None
+    answer: Annotated[Whole, Field(ge=1)] | None = None  # counted from 1
+    explanation: Text | None = None
+    suggestion: Text | None = Field(alias="try", default=None)
     show: Literal["race", "compare", "random-hessians", "powers"] = "race"
     scene_source: Any = Field(alias="scene")
     try_source: Any = Field(alias="try_scene", default={})
 
     @model_validator(mode="after")
-    def _check_answer(self) -> Self:
-        if any(
-            choices and self.answer > len(choices) for choices in (self.choices.en, self.choices.zh)
-        ):
-            raise SceneError(N_("There is no choice number {value}."), value=self.answer).at(
-                "answer"
-            )
+    def _check_quiz(self) -> Self:
+        quiz = {"question": self.question, "choices": self.choices, "answer": self.answer}
+        missing = [name for name, value in quiz.items() if value is None]
+        if 0 < len(missing) < len(quiz):
+            raise SceneError(N_("This is required.")).at(missing[0])
+        lists = filter(None, [self.choices.en, self.choices.zh] if self.choices else [])
+        if any((self.answer or 0) > len(choices) for choices in lists):
+            message = N_("There is no choice number {value}.")
+            raise SceneError(message, value=self.answer).at("answer")
+        return self
+
+    @model_validator(mode="after")
+    def _check_scenes(self) -> Self:
+        """Now, and not in the middle of a lecture. Nothing is searched until a part is shown."""
+        with _in_field("scene"):
+            Draft.checked(migrated(_fields(self.scene_source)))
+        with _in_field("try_scene"):
+            Draft.checked(migrated(self._try_fields()))
         return self
 
     @cached_property
     def scene(self) -> Scene:
-        return _checked("scene", _fields(self.scene_source))
+        with _in_field("scene"):
+            return complete(_fields(self.scene_source))
 
     @cached_property
     def try_scene(self) -> Scene:
+        with _in_field("try_scene"):
+            return complete(self._try_fields())
+
+    def _try_fields(self) -> dict[str, Any]:
         """A table with no preset of its own gives changes to the part's scene."""
         is_change = isinstance(self.try_source, Mapping) and "preset" not in self.try_source
-        return _checked(
-            "try_scene",
-            (_fields(self.scene_source) if is_change else {}) | _fields(self.try_source),
-        )
+        return (_fields(self.scene_source) if is_change else {}) | _fields(self.try_source)
 
 
 class Lesson(Model):
@@ -82,23 +101,63 @@ class Lesson(Model):
 
 
 @dataclass(frozen=True)
+class Place:
+    """One part, in its course."""
+
+    name: str  # of the lesson's file, without its number. Links use this.
+    heading: str  # the lesson's number, if it has one
+    lesson: Lesson
+    number: int  # of the part, from 1
+
+    @property
+    def part(self) -> Part:
+        return self.lesson.parts[self.number - 1]
+
+    @property
+    def key(self) -> str:
+        return f"{self.name}-{self.number}"
+
+    @property
+    def lesson_title(self) -> str:
+        return self.heading + self.lesson.title.shown()
+
+
+@dataclass(frozen=True)
 class Course:
-    lessons: dict[str, Lesson]  # by the file's name without its number, which is the name in links
+    places: list[Place]  # every part of every lesson, in order
     problems: list[SceneError]  # one bad file does not take the others with it
+
+    @property
+    def lessons(self) -> dict[str, Lesson]:
+        return {place.name: place.lesson for place in self.places}
+
+
+def places_in(name: str, lesson: Lesson, heading: str = "") -> list[Place]:
+    return [Place(name, heading, lesson, number + 1) for number in range(len(lesson.parts))]
 
 
 def course() -> Course:
-    """The built-in lessons, and then those in the folder that DOWNSLOPE_LESSONS names."""
-    found = Course({}, [])
-    for folder in (FOLDER, *map(Path, filter(None, [os.environ.get("DOWNSLOPE_LESSONS")]))):
-        for path in sorted(folder.glob("*.toml")):
+    """DOWNSLOPE_COURSE names a folder in place of the built-in one, and DOWNSLOPE_LESSONS more."""
+    folders = [os.environ.get("DOWNSLOPE_COURSE") or FOLDER, os.environ.get("DOWNSLOPE_LESSONS")]
+    return read_course([Path(folder) for folder in folders if folder])
+
+
+def read_course(sources: Sequence[Path]) -> Course:
+    """From folders and single files. A later lesson takes the place of one with its name."""
+    by_name: dict[str, list[Place]] = {}
+    problems = []
+    for source in sources:
+        paths = [source] if source.is_file() else sorted(source.glob("*.toml"))
+        if not paths:
+            problems.append(SceneError(N_("There is no lesson in {path}."), path=source.name))
+        for path in paths:
+            number, name = re.findall(r"^(?:0*(\d*)-)?(.*)", path.stem.lower())[0]
             try:
-                found.lessons[re.sub(r"^\d+-", "", path.stem).lower()] = read_lesson(
-                    path.read_bytes()
-                )
+                lesson = read_lesson(path.read_bytes())
+                by_name[name] = places_in(name, lesson, number and f"{number}. ")
             except SceneError as error:
-                found.problems.append(error.at(path.name))
-    return found
+                problems.append(error.at(path.name))
+    return Course([place for places in by_name.values() for place in places], problems)
 
 
 @lru_cache(maxsize=100)
@@ -114,13 +173,14 @@ def _fields(source: Any) -> dict[str, Any]:
     if isinstance(source, Mapping):
         own = {key: value for key, value in source.items() if key != "preset"}
         return (_fields(source["preset"]) if "preset" in source else {}) | own
-    return (
-        dict(from_link(source)) if "?" in str(source) else PRESETS[look_up(source, PRESETS)].scene
-    )
+    if "?" in str(source):
+        return dict(from_link(source))
+    return PRESETS[look_up(source, PRESETS)].scene
 
 
-def _checked(field: str, fields: dict[str, Any]) -> Scene:
+@contextmanager
+def _in_field(field: str) -> Iterator[None]:
     try:
-        return complete(fields)
+        yield
     except SceneError as error:
         raise error.at(field) from None

@@ -3,8 +3,10 @@
 import streamlit as st
 
 from downslope.render.player.markup import tag
-from downslope.ui import challenge, forms, panels, presenter, presets, stage
+from downslope.teaching.pages import errand, slide_controls
+from downslope.ui import challenge, forms, panels, presets, stage
 from downslope.ui.inbox import Visit
+from downslope.ui.state.places import every_place
 
 
 def show(visit: Visit) -> None:
@@ -17,7 +19,7 @@ def show(visit: Visit) -> None:
 def _alone(visit: Visit) -> None:
     if visit.tab.is_presenting:
         words = tag("div", presets.caption(visit.document.scene), class_="ds-slide-text")
-        forms.show(visit, "presenting", words, presenter.slide_controls())
+        forms.show(visit, "presenting", tag("div", words, slide_controls(), class_="ds-slide"))
     with st.container(key="alone"):
         stage.show_notices(visit)
         stage.show(visit)
@@ -26,6 +28,9 @@ def _alone(visit: Visit) -> None:
 def _with_controls(visit: Visit) -> None:
     scene, name = visit.document.scene, panels.opened(visit)
     choices = challenge.banner(scene) if scene.challenge else presets.picker(scene)
+    if (sent := visit.tab.errand) and sent.page == visit.page and not scene.challenge:
+        places = (place for place in every_place(visit.tab) if place.key == sent.part)
+        choices = next(map(errand, places), choices)
     forms.show(visit, "toolbar", choices, panels.picker(visit))
     with st.container(key="headline", horizontal=True, vertical_alignment="center"):
         presets.formula(scene)

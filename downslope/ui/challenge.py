@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from downslope.i18n import _
-from downslope.render.player.markup import edit, tag
+from downslope.render.player.markup import button, edit, tag
 from downslope.scene import Scene
 from downslope.teaching.challenges import CONTROLS, code_of
 from downslope.ui import forms
@@ -17,7 +17,7 @@ def banner(scene: Scene) -> Markup:
     terms = _("Challenge {code}: arrive within {steps} steps.").format(
         code=code_of(scene), steps=scene.challenge.steps
     )
-    leave = forms.button(_("Leave the challenge"), edit("challenge"), class_="ds-quiet")
+    leave = button(_("Leave the challenge"), edit("challenge"), class_="ds-quiet")
     words = forms.caption(tag("b", terms))
     return tag("div", words, leave, class_="ds-pills")
 

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from downslope.i18n import _, language
 from downslope.numerals import exact
 from downslope.render.player.dials import slider
-from downslope.render.player.markup import Child, edit, joined, tag
+from downslope.render.player.markup import Child, button, edit, joined, tag
 from downslope.render.player.wire import Parcel
 from downslope.scene import Scene, to_parameter
 from downslope.ui import component
@@ -123,12 +123,6 @@ class Controls:
             spellcheck="false",
             **attributes,
         )
-
-
-def button(label: Child, does: str | None, is_pressed: bool | None = None, **more: Any) -> Markup:
-    pressed = None if is_pressed is None else json.dumps(is_pressed)
-    attributes = {"type": "button", "data_edit": does, "aria_pressed": pressed}
-    return tag("button", label, **(attributes | more))
 
 
 def switch(label: str, is_on: bool, does: str) -> Markup:

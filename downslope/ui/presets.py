@@ -4,7 +4,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from downslope.i18n import _
-from downslope.render.player.markup import edit
+from downslope.render.player.markup import button, edit
 from downslope.scene import Scene
 from downslope.scene.formats import matching_preset, presets_beside
 from downslope.scene.presets import PRESETS
@@ -16,7 +16,7 @@ IN_THE_ROW = 7
 def picker(scene: Scene) -> Markup:
     current, names = matching_preset(scene), presets_beside(scene)
     buttons = [
-        forms.button(_(PRESETS[name].title), edit("open", value=name), is_pressed=name == current)
+        button(_(PRESETS[name].title), edit("open", value=name), is_pressed=name == current)
         for name in names
     ]
     row, rest = buttons[:IN_THE_ROW], buttons[IN_THE_ROW:]

@@ -1,61 +1,42 @@
-"""One method's entry on the reference page, generated from its class."""
+"""One method's entry on the reference page, with its race."""
+
+from dataclasses import replace
 
 import streamlit as st
-from markupsafe import Markup
 
 from downslope.engine.pytorch import pytorch_code
 from downslope.i18n import _
-from downslope.optimizers import OPTIMIZERS, Optimizer, by_family, dials_of, in_symbols
-from downslope.render.player.markup import edit, tag
-from downslope.scene import Runner, Scene
-from downslope.ui import forms
+from downslope.optimizers import OPTIMIZERS, in_symbols
+from downslope.render.player.markup import tag
+from downslope.scene import Runner
+from downslope.teaching import reference
+from downslope.ui import forms, stage
 from downslope.ui.inbox import Visit
 from downslope.ui.results import fetch
+from downslope.ui.state.history import is_another_race
+from downslope.ui.state.places import with_demo_scene
 from downslope.ui.work import jobs
 
 
-def picker(visit: Visit) -> None:
-    def choice(kind: type[Optimizer]) -> Markup:
-        is_chosen = kind.name == visit.tab.method
-        return forms.button(_(kind.title), edit("method", value=kind.name), is_chosen)
+def show(visit: Visit) -> None:
+    kind, side = OPTIMIZERS[visit.tab.method], visit.tab.side
+    demo = fetch(visit, _("Racing…"), jobs.demo, kind.name, side, is_long=False)
+    if demo is None:
+        return
+    scene, result = demo
+    visit = replace(visit, tab=with_demo_scene(visit.tab, scene))
+    is_changed = is_another_race(scene, visit.document.scene)
+    forms.show(visit, "method", reference.introduction(kind, side, "" if is_changed else result))
+    with st.container(key="demo"):
+        stage.show_notices(visit)
+        stage.show(visit)
 
-    families = [
-        (tag("span", _(family)), forms.segments(_(family), map(choice, kinds), "ds-pills"))
-        for family, kinds in by_family().items()
-    ]
-    forms.show(visit, "methods", [tag("div", each, class_="ds-field") for each in families])
-
-
-def entry(visit: Visit) -> None:
-    kind = OPTIMIZERS[visit.tab.method]
-    paper = kind.paper and tag("a", kind.paper.citation, href=kind.paper.url, target="_blank")
-    titles = _("Where it shines"), _("Where it fails")
-    demos = fetch(visit, _("Racing…"), jobs.demos, kind.name, is_long=False) or []
-    cards = [_demo(visit, title, *demo) for title, demo in zip(titles, demos, strict=False) if demo]
-    caveat = forms.caption(_(kind.caveat)) if kind.caveat else None
-    heading = tag("h2", _(kind.title))
-    forms.show(
-        visit, "method", heading, forms.caption(_(kind.idea)), paper, caveat, forms.row(cards)
-    )
-    st.latex(in_symbols(kind()))
-    st.caption(
-        _(
-            "θ is the point, g the gradient and t the step. "
-            "Products of vectors act on each coordinate."
-        )
-    )
-    rows = [[_("Hyperparameter"), _("Field"), _("Symbol"), _("Default")], ["---"] * 4]
-    for name, dial in dials_of(kind).items():
-        symbol, default = dial.symbol and f"${dial.symbol}$", str(getattr(kind, name)).lower()
-        rows.append([_(dial.title), f"`{name}`", symbol, f"`{default}`"])
-    st.markdown("\n".join(f"| {' | '.join(row)} |" for row in rows))
-    if code := pytorch_code(Runner.checked(kind.name), 1):
-        forms.show(visit, "code", forms.copyable(code, _("Copy the code")))
-
-
-def _demo(visit: Visit, title: str, scene: Scene, summary: str) -> Markup:
-    blueprint = scene.surface.blueprint
-    label = [tag("b", title), f" · {_(blueprint.title)}" if blueprint else None]
-    return tag(
-        "div", forms.scene_link(visit, label, scene), forms.caption(summary), class_="ds-card"
-    )
+    rule, symbols = st.columns(2)
+    with rule:
+        st.latex(in_symbols(kind()))
+        code = pytorch_code(Runner.checked(kind.name), 1)
+        link = forms.scene_link(visit, _("Open in the race"), visit.document.scene)
+        forms.show(visit, "code", code and forms.copyable(code, _("Copy the code")), link)
+    with symbols:
+        glossary = tag("div", reference.glossary(kind), class_="ds-method-details")
+        forms.show(visit, "glossary", glossary)

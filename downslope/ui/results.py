@@ -7,13 +7,14 @@ import streamlit as st
 
 from downslope.errors import SceneError
 from downslope.i18n import _
-from downslope.render.player.markup import edit
+from downslope.render.player.markup import button, edit
+from downslope.render.player.show import Show
 from downslope.render.player.wire import Parcel
 from downslope.scene import Scene
 from downslope.ui import component, forms
 from downslope.ui.inbox import Visit
 from downslope.ui.waiting import QUEUE, waiting
-from downslope.ui.work.jobs import as_computed
+from downslope.ui.work.jobs import as_computed, parcel_of
 from downslope.ui.work.requests import Busy, OverBudget, Request, WorkerLost, ask
 
 Result = TypeVar("Result")
@@ -34,29 +35,33 @@ def fetch(
 
 
 def show_failure(visit: Visit, error: SceneError, key: str) -> None:
-    again = isinstance(error, Busy | WorkerLost) and forms.button(_("Try again"), edit("retry"))
+    again = isinstance(error, Busy | WorkerLost) and button(_("Try again"), edit("retry"))
     forms.show(visit, key, forms.alert(str(error), " ", again or None))
 
 
-def show_cards(visit: Visit, cards: Parcel | None) -> None:
-    if cards:
-        with st.container(key="cards"):
-            component.mount("cards", "figures", cards.to_bytes(visit.has, page=visit.page))
+def show_cards(visit: Visit, text: str, make: Callable[..., Show], *arguments: Hashable) -> None:
+    if cards := fetch(visit, text, parcel_of, make, *arguments):
+        _mount_cards(visit, cards)
 
 
-def coarse_to_fine(visit: Visit, job: Callable[[Scene, int], Parcel], sizes: Sequence[int]) -> None:
+def _mount_cards(visit: Visit, cards: Parcel) -> None:
+    with st.container(key="cards"):
+        component.mount("cards", "figures", cards.to_bytes(visit.has, page=visit.page))
+
+
+def coarse_to_fine(visit: Visit, make: Callable[[Scene, int], Show], sizes: Sequence[int]) -> None:
     """Paint the finest result so far, wait for the next, and run the page again to paint that."""
     scene = as_computed(visit.document.scene)
     status = st.container(key="status", height=52, border=False).empty()
-    ready = [size for size in sizes if QUEUE.has_result(Request(job, (scene, size)))]
+    ready = [size for size in sizes if QUEUE.has_result(Request(parcel_of, (make, scene, size)))]
     if ready:
         with waiting(status, ""):
-            show_cards(visit, ask(job, scene, ready[-1]))
+            _mount_cards(visit, ask(parcel_of, make, scene, ready[-1]))
     if not (finer := [size for size in sizes if size > max(ready, default=0)]):
         return
     try:
         with waiting(status, _("Working at a resolution of {size}…").format(size=finer[0])):
-            ask(job, scene, finer[0])
+            ask(parcel_of, make, scene, finer[0])
     except SceneError as error:
         with status:
             if ready and isinstance(error, OverBudget):

@@ -7,8 +7,8 @@ import streamlit as st
 from markupsafe import Markup
 
 from downslope.i18n import LANGUAGES, N_, _, language, use_language
-from downslope.render.player import player_styles
-from downslope.render.player.markup import edit, tag
+from downslope.render.player import course_styles
+from downslope.render.player.markup import button, edit, tag
 from downslope.ui import forms, inbox
 from downslope.ui.inbox import Visit
 from downslope.ui.serve import never_ask_for_our_address
@@ -23,8 +23,7 @@ PAGES: dict[Page, str] = {
     "reference": N_("Reference"),
 }
 _HERE = Path(__file__).parent
-_STYLE_SHEETS = (_HERE / "page.css", _HERE / "forms.css")
-_STYLES = player_styles() + "".join(path.read_text(encoding="utf-8") for path in _STYLE_SHEETS)
+_STYLES = course_styles() + (_HERE / "page.css").read_text(encoding="utf-8")
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 _UNDO_ICON = "M9 6l-5 5 5 5M4 11h11a4 4 0 0 1 0 8h-3"
 _REDO_ICON = "M15 6l5 5-5 5M20 11H9a4 4 0 0 0 0 8h3"
@@ -80,10 +79,20 @@ def _top_bar(visit: Visit) -> Markup:
         "div",
         tag("span", Markup(_LOGO), tag("b", "Downslope"), class_="ds-logo"),
         tag("nav", links),
-        None if visit.page == "reference" else _undo_and_redo(visit),
-        forms.button(LANGUAGES[other], edit("language", value=other), lang=other),
+        _way_in(visit),
+        _undo_and_redo(visit),
+        button(LANGUAGES[other], edit("language", value=other), lang=other),
         class_="ds-top-bar",
         lang=language(),
+    )
+
+
+def _way_in(visit: Visit) -> Markup | None:
+    """For a newcomer, until she has been to the lessons."""
+    if visit.page != "race" or visit.tab.lesson or visit.tab.predictions:
+        return None
+    return tag(
+        "a", _("New to this? Start here"), href="lessons", data_page="lessons", class_="ds-way-in"
     )
 
 
@@ -95,7 +104,7 @@ def _undo_and_redo(visit: Visit) -> list[Markup]:
         ("redo", _("Redo"), "Control+Shift+z Control+y", document.redo, _REDO_ICON),
     ]
     return [
-        forms.button(
+        button(
             tag("svg", tag("path", d=icon), viewBox="0 0 24 24", aria_hidden="true"),
             edit(do),
             aria_label=label,

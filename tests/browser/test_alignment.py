@@ -23,7 +23,7 @@ def centre_of_magenta(app):
     pixels = np.array(
         Image.open(io.BytesIO(app.page.locator(".ds-stage").screenshot())).convert("RGB"), dtype=int
     )
-    rows, columns = np.nonzero(np.abs(pixels - [255, 0, 255]).sum(axis=2) < 20)
+    rows, columns = np.nonzero(np.abs(pixels - [255, 0, 255]).sum(axis=2) < 2)
     assert rows.size
     return columns.mean(), rows.mean()
 

@@ -9,5 +9,12 @@ PLOTLY_FOLDER = Path(plotly.__file__).with_name("package_data")
 
 
 def player_styles() -> str:
-    sheets = (STATIC / f"{name}.css" for name in ("player", "board", "layouts"))
-    return "".join(path.read_text(encoding="utf-8") for path in sheets)
+    return _styles("player", "board", "layouts")
+
+
+def course_styles() -> str:
+    return player_styles() + _styles("forms", "course")
+
+
+def _styles(*names: str) -> str:
+    return "".join((STATIC / f"{name}.css").read_text(encoding="utf-8") for name in names)

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from downslope.optimizers import Array
 from downslope.render.marks import Figure
-from downslope.render.player.wire import Parcel
 from downslope.render.plotly.figures import to_plotly
 from downslope.render.theme import THEMES
 
@@ -22,11 +22,11 @@ class Card:
     shapes: list[str] | None = None  # of all runners, where a click on a point races that rate
 
 
-def cards_show(cards: Sequence[Card]) -> Parcel:
+def cards_show(cards: Sequence[Card]) -> dict[str, Any]:
     def as_sent(card: Card) -> dict[str, object]:
         return vars(card) | {
             "figure": {theme.name: to_plotly(card.figure, theme) for theme in THEMES},
             "cells": [{"path": path, "values": values} for path, values in card.cells.items()],
         }
 
-    return Parcel.of({"cards": [as_sent(card) for card in cards]})
+    return {"cards": [as_sent(card) for card in cards]}

@@ -34,3 +34,9 @@ def joined(children: Child) -> Markup:
 def edit(do: str, **fields: Any) -> str:
     """For `data-edit`: what the browser sends when the control is used."""
     return json.dumps({"do": do, **fields}, separators=(",", ":"))
+
+
+def button(label: Child, does: str | None, is_pressed: bool | None = None, **more: Any) -> Markup:
+    pressed = None if is_pressed is None else json.dumps(is_pressed)
+    attributes = {"type": "button", "data_edit": does, "aria_pressed": pressed}
+    return tag("button", label, **(attributes | more))

@@ -44,7 +44,7 @@ def standalone_page(show: Show) -> str:
         styles=player_styles(),
         modules=import_map(),
         formula=show["formula"],
-        plotly=_packed_plotly(),
+        plotly=packed_plotly(),
         show=packed(to_bytes(show)),
     )
 
@@ -68,7 +68,7 @@ def import_map() -> str:
 
 
 @cache
-def _packed_plotly() -> str:
+def packed_plotly() -> str:
     return packed((PLOTLY_FOLDER / "plotly.min.js").read_bytes())
 
 

@@ -1,7 +1,7 @@
 """The tools of the Compare page. Each works on the scene that the race shows."""
 
 from downslope.i18n import N_, _
-from downslope.render.player.markup import edit
+from downslope.render.player.markup import button, edit
 from downslope.scene import Scene
 from downslope.ui import forms
 from downslope.ui.compare import league, tools
@@ -26,7 +26,7 @@ def show(visit: Visit) -> None:
 def picker(visit: Visit) -> None:
     scene = visit.document.scene
     buttons = [
-        forms.button(
+        button(
             _(_TOOLS[name][0]), edit("set", path="compare.tool", value=name), name == _chosen(scene)
         )
         for name in _offered(scene)

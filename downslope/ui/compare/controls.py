@@ -11,6 +11,8 @@ from downslope.ui.inbox import Visit
 
 def show(visit: Visit, *children: Child, figure: str | None = None) -> None:
     """A row of controls above a tool. `figure` names its picture, if that can be saved."""
+    if visit.tab.is_presenting:
+        return
     saving = figure and forms.section(_("Save"), "save", exports.chooser(figure), class_="ds-menu")
     html = forms.show(visit, "tool-controls", children, saving)
     stage.show_notices(visit, html)

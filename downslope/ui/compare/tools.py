@@ -2,13 +2,14 @@
 
 from downslope.analyses import sensitivity
 from downslope.analyses.sweeps import continuous_settings
+from downslope.api import cards
 from downslope.errors import SceneError
 from downslope.i18n import _
 from downslope.ui import forms, stage
 from downslope.ui.compare import controls
 from downslope.ui.inbox import Visit
 from downslope.ui.results import coarse_to_fine, fetch, show_cards
-from downslope.ui.work import card_jobs, jobs
+from downslope.ui.work import jobs
 
 MAP_SIZES = (64, 128, 256, 512)
 COARSE_MAP_SIZES = (32, 128, 256)
@@ -29,7 +30,7 @@ def rates(visit: Visit) -> None:
     if without:
         words += " " + _("Left out, having no rate: {names}.").format(names=", ".join(without))
     controls.show(visit, controls.measure_choice(form), forms.caption(words), figure="sensitivity")
-    coarse_to_fine(visit, card_jobs.rates, sensitivity.RATE_COUNTS)
+    coarse_to_fine(visit, cards.rates, sensitivity.RATE_COUNTS)
 
 
 def heat_map(visit: Visit) -> None:
@@ -58,7 +59,7 @@ def heat_map(visit: Visit) -> None:
         forms.caption(words),
         figure="heat-map",
     )
-    coarse_to_fine(visit, card_jobs.heat_map, sensitivity.HEAT_MAP_SIZES)
+    coarse_to_fine(visit, cards.heat_map, sensitivity.HEAT_MAP_SIZES)
 
 
 def basins(visit: Visit) -> None:
@@ -70,7 +71,7 @@ def basins(visit: Visit) -> None:
     menu = forms.Controls(visit.document).menu(_("Starts"), "compare.size", sizes)
     controls.show(visit, menu, forms.caption(words), figure="basins")
     coarse = [size for size in COARSE_MAP_SIZES if size < wanted]
-    coarse_to_fine(visit, card_jobs.basins, [*coarse, wanted])
+    coarse_to_fine(visit, cards.basins, [*coarse, wanted])
 
 
 def swarm(visit: Visit) -> None:
@@ -88,7 +89,8 @@ def swarm(visit: Visit) -> None:
         form.menu(_("For each runner"), "compare.count", counts),
         forms.caption(words),
     )
-    if show := fetch(visit, _("Releasing the swarm…"), jobs.swarm, jobs.as_computed(scene)):
+    releasing = _("Releasing the swarm…")
+    if show := fetch(visit, releasing, jobs.parcel_of, cards.swarm, jobs.as_computed(scene)):
         stage.mount(visit, show)
 
 
@@ -98,7 +100,7 @@ def surrogates(visit: Visit) -> None:
         "no slope to follow."
     )
     controls.show(visit, forms.caption(words))
-    show_cards(visit, fetch(visit, _("Racing…"), card_jobs.surrogates, visit.document.scene))
+    show_cards(visit, _("Racing…"), cards.surrogates, visit.document.scene)
 
 
 def batch_size(visit: Visit) -> None:
@@ -109,7 +111,7 @@ def batch_size(visit: Visit) -> None:
         "has none."
     )
     controls.show(visit, forms.caption(words))
-    show_cards(visit, fetch(visit, _("Working…"), card_jobs.batch_size, visit.document.scene))
+    show_cards(visit, _("Working…"), cards.batch_size, visit.document.scene)
 
 
 def workers(visit: Visit) -> None:
@@ -118,4 +120,4 @@ def workers(visit: Visit) -> None:
         "speed-up in step with the workers. A little delay acts like momentum, and can beat that."
     )
     controls.show(visit, forms.caption(words))
-    show_cards(visit, fetch(visit, _("Simulating…"), card_jobs.workers, visit.document.scene))
+    show_cards(visit, _("Simulating…"), cards.workers, visit.document.scene)

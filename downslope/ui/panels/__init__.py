@@ -3,12 +3,12 @@
 from markupsafe import Markup
 
 from downslope.i18n import N_, _
-from downslope.render.player.markup import edit
+from downslope.render.player.markup import button, edit
 from downslope.scene import Scene
 from downslope.teaching.challenges import is_open
 from downslope.ui import forms
 from downslope.ui.inbox import Visit
-from downslope.ui.panels import network, runners, share, step, surface, tune, view
+from downslope.ui.panels import network, runners, share, slides, step, surface, tune, view
 
 _PANELS = {
     "network": (N_("Network"), network.panel),
@@ -17,13 +17,14 @@ _PANELS = {
     "tune": (N_("Tune"), tune.panel),
     "step": (N_("Step"), step.panel),
     "view": (N_("View"), view.panel),
+    "slides": (N_("Slides"), slides.panel),
     "share": (N_("Share"), share.panel),
 }
 
 
 def picker(visit: Visit) -> Markup:
     tabs = [
-        forms.button(_(_PANELS[name][0]), edit("panel", value=name), name == visit.tab.panel)
+        button(_(_PANELS[name][0]), edit("panel", value=name), name == visit.tab.panel)
         for name in _offered(visit.document.scene)
     ]
     return forms.segments(_("Settings"), tabs)
@@ -41,7 +42,7 @@ def show(visit: Visit, name: str) -> Markup:
 def _offered(scene: Scene) -> list[str]:
     left_out = ["surface", "tune", "step"] if scene.domain is None else ["network"]
     if scene.challenge:
-        left_out += ["network", "tune"]
+        left_out += ["network", "tune", "slides"]
     if not is_open(scene, "start"):
         left_out.append("surface")
     return [name for name in _PANELS if name not in left_out]

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from downslope.engine.pytorch import pytorch_code
 from downslope.i18n import _
 from downslope.optimizers import by_family, dials_of, in_symbols
-from downslope.render.player.markup import edit, tag
+from downslope.render.player.markup import button, edit, tag
 from downslope.scene import MAX_RUNNERS, Scene
 from downslope.teaching.challenges import is_open
 from downslope.ui import forms
@@ -50,7 +50,7 @@ def _adder(scene: Scene) -> Markup:
     families = []
     for family, kinds in by_family().items():
         buttons = [
-            forms.button(_(kind.title), edit("add", value=kind.name))
+            button(_(kind.title), edit("add", value=kind.name))
             for kind in kinds
             if kind.fits_networks or scene.problem.has_hessian
         ]
@@ -66,8 +66,8 @@ def _adder(scene: Scene) -> Markup:
 def _copy_and_remove(scene: Scene) -> list[Markup]:
     count = len(scene.runners)
     return [
-        forms.button(_("Copy"), edit("copy"), class_="ds-idle" if count == MAX_RUNNERS else None),
-        forms.button(_("Remove"), edit("remove"), class_="ds-idle" if count == 1 else None),
+        button(_("Copy"), edit("copy"), class_="ds-idle" if count == MAX_RUNNERS else None),
+        button(_("Remove"), edit("remove"), class_="ds-idle" if count == 1 else None),
     ]
 
 

@@ -6,7 +6,7 @@ import segno
 from markupsafe import Markup
 
 from downslope.i18n import _
-from downslope.render.player.markup import edit, tag
+from downslope.render.player.markup import button, edit, tag
 from downslope.scene import to_json
 from downslope.scene.formats import MAX_BYTES
 from downslope.ui import challenge, exports, forms
@@ -23,7 +23,7 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
         forms.caption(_("This link holds the whole scene. So does the address bar.")),
         forms.copyable(link, _("Copy the link")),
         _warning(link),
-        forms.button(_("Show a QR code"), edit("qr-code", value=True)),
+        button(_("Show a QR code"), edit("qr-code", value=True)),
         _qr_code(link) if visit.tab.shows_qr_code else None,
         exports.chooser(),
     )
@@ -36,7 +36,7 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
         "files-panel",
         forms.section(_("Embed the player in a page"), "embed", _embedding(link)),
         setting if can_be_challenge else None,
-        forms.button(_("Download the scene"), None, data_file=to_json(scene), name="scene.json"),
+        button(_("Download the scene"), None, data_file=to_json(scene), name="scene.json"),
         tag("label", _("Open a scene file (JSON)"), file, class_="ds-file"),
         controls.notice("file"),
     )
@@ -63,5 +63,5 @@ def _qr_code(link: str) -> Markup:
     except segno.DataOverflowError:
         shown = forms.alert(_("This scene is too long for a QR code. Share the link or the file."))
     title = _("Scan to open this scene")
-    close = forms.button(_("Close"), edit("qr-code", value=False), aria_keyshortcuts="Escape")
+    close = button(_("Close"), edit("qr-code", value=False), aria_keyshortcuts="Escape")
     return tag("dialog", tag("h3", title), shown, close, aria_label=title)

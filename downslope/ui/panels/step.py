@@ -9,7 +9,7 @@ from markupsafe import Markup
 from downslope.engine.anatomy import Curvature
 from downslope.i18n import _
 from downslope.numerals import short_number
-from downslope.render.player.markup import edit, joined, tag
+from downslope.render.player.markup import button, edit, joined, tag
 from downslope.scene import Runner
 from downslope.ui import forms
 from downslope.ui.inbox import Visit
@@ -60,7 +60,7 @@ def _controls(controls: forms.Controls) -> Iterator[Markup]:
         yield tag("label", _("Step"), playhead)
     if view.mode == "3d" and scene.problem.dimension > 1:
         to_contours = edit("set", path="view.mode", value="contours")
-        yield forms.button(_("Show the arrows on the contours"), to_contours)
+        yield button(_("Show the arrows on the contours"), to_contours)
 
 
 def _lens(curvature: Curvature | None) -> Iterator[Markup]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from downslope.i18n import _
-from downslope.render.player.markup import edit, tag
+from downslope.render.player.markup import button, edit, tag
 from downslope.surfaces import SURFACES
 from downslope.ui import forms
 from downslope.ui.inbox import Visit
@@ -20,7 +20,7 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
     titles = {name: _(blueprint.title) for name, blueprint in SURFACES.items()}
     own = {} if scene.surface.name else {None: _("Your own formula")}
     held_out = _("Show the risk on held-out data")
-    reframe = forms.button(
+    reframe = button(
         _("Use the surface's own start, steps and domain"), edit("reframe"), class_="ds-quiet"
     )
     return forms.show(
@@ -75,7 +75,7 @@ def _formula(controls: forms.Controls) -> Markup:
         spellcheck="false",
     )
     # Leaving the box sends it, so the button has nothing more to do.
-    race = forms.button(_("Race on this formula"), None)
+    race = button(_("Race on this formula"), None)
     field = [tag("label", _("Formula"), box), race, controls.notice("formula")]
     return tag("div", field, class_="ds-field", data_key="formula")
 
@@ -95,7 +95,7 @@ def _domain(controls: forms.Controls) -> Iterator[Markup]:
     if scene.frame != scene.domain:
         yield forms.caption(_("The view is wider than this domain, to hold the start."))
     if scene.view.zoom:
-        yield forms.button(_("Use what is in view"), edit("adopt-zoom"))
+        yield button(_("Use what is in view"), edit("adopt-zoom"))
 
 
 def _goal(controls: forms.Controls) -> Iterator[Markup]:

@@ -8,7 +8,7 @@ from downslope.analyses.tuning import COARSE_TRIALS, Score, Tuned, Tuning
 from downslope.i18n import _
 from downslope.numerals import short_number
 from downslope.render.player.board import swatch
-from downslope.render.player.markup import edit, tag
+from downslope.render.player.markup import button, edit, tag
 from downslope.scene import Scene, from_parameter
 from downslope.ui import forms
 from downslope.ui.compare.controls import measure_choice
@@ -31,7 +31,7 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
         "tune-panel",
         forms.caption(idea),
         measure_choice(controls),
-        forms.button(_("Tune fairly"), edit("tune"), class_="ds-main"),
+        button(_("Tune fairly"), edit("tune"), class_="ds-main"),
         _report(tuning, scene) if tuning and is_current else None,
     )
 

@@ -6,7 +6,8 @@ from markupsafe import Markup
 
 from downslope.engine.costs import COSTS, offered
 from downslope.i18n import _
-from downslope.ui import forms, presenter
+from downslope.render.player.markup import button, edit
+from downslope.ui import forms
 from downslope.ui.inbox import Visit
 
 
@@ -30,7 +31,7 @@ def _controls(controls: forms.Controls) -> Iterator[Markup]:
     yield controls.choice(_("Animation"), "view.animation", animations)
     if scene.view.animation == "plotly" and not is_curve:  # the player has its own switch
         yield controls.choice(_("Picture"), "view.mode", {"contours": _("Contours"), "3d": _("3D")})
-    yield presenter.entrance()
+    yield button(_("Present"), edit("present", value=True))
     yield forms.caption(
         _("Light and dark follow your system. The ⋮ menu at the top right changes that.")
     )

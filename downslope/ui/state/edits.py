@@ -5,15 +5,17 @@ import logging
 from collections.abc import Callable
 from urllib.parse import parse_qsl, urlencode
 
-from downslope.errors import SceneError
+from downslope.errors import SceneError, look_up
 from downslope.i18n import N_, language_of
 from downslope.optimizers import OPTIMIZERS
 from downslope.scene import Scene, to_parameter
 from downslope.scene.formats import neighbouring_preset
-from downslope.ui.state import history
+from downslope.teaching.reference import SIDES
+from downslope.ui.state import course_edits, history
 from downslope.ui.state.ownership import read_scene
-from downslope.ui.state.places import Place, locate, with_lesson_scene
+from downslope.ui.state.places import locate, with_demo_scene, with_lesson_scene
 from downslope.ui.state.tab import Edit, Page, Tab, page_of
+from downslope.ui.work import jobs
 from downslope.ui.work.requests import Busy, ask
 
 
@@ -59,6 +61,8 @@ def link_to(scene: Scene, tab: Tab) -> str:
 def _edit_scene(tab: Tab, edit: Edit) -> Tab:
     if edit.page == "lessons":
         tab = with_lesson_scene(tab)
+    if edit.page == "reference":
+        tab = with_demo_scene(tab, ask(jobs.demo, tab.method, tab.side, is_long=False)[0])
     return tab.with_document(edit.page, history.edited(tab.document(edit.page), edit))
 
 
@@ -67,7 +71,7 @@ def _opened(tab: Tab, source: str | bytes) -> tuple[Tab, Page]:
     page = page_of(scene)
     before = tab.document(page)
     after = before.opened(scene, owned, opening=str(tab.applied))
-    return tab.with_document(page, history.remembering(before, after)), page
+    return tab.with_document(page, history.remembering(before, after)).but(errand=None), page
 
 
 def _arrive(tab: Tab, edit: Edit) -> Tab:
@@ -126,24 +130,10 @@ def _redo(tab: Tab, edit: Edit) -> Tab:
 
 def _turn(tab: Tab, edit: Edit) -> Tab:
     """Previous (−1) or Next (1): through the course, or else through the presets."""
-    if edit.page != "lessons":
-        name = neighbouring_preset(tab.document(edit.page).scene, edit.value)
-        return _open(tab, edit.but(value=name)) if name else tab
-    location = locate(tab)
-    is_answered = location.here.key in tab.predictions
-    if tab.is_presenting and is_answered != (edit.value > 0):  # each part is two slides
-        others = {key: each for key, each in tab.predictions.items() if key != location.here.key}
-        return tab.but(predictions=others if is_answered else others | {location.here.key: 0})
-    place = location.neighbour(edit.value)
-    return _at(tab, place) if place else tab
-
-
-def _at(tab: Tab, place: Place) -> Tab:
-    return tab.but(lesson=place.name, part=str(place.number)).leading_to("lessons")
-
-
-def _predict(tab: Tab, edit: Edit) -> Tab:
-    return tab.but(predictions=tab.predictions | {edit.value["part"]: int(edit.value["choice"])})
+    if edit.page == "lessons":
+        return course_edits.turn(tab, edit)
+    name = neighbouring_preset(tab.document(edit.page).scene, edit.value)
+    return _open(tab, edit.but(value=name)) if name else tab
 
 
 _TAB_EDITS: dict[str, Callable[[Tab, Edit], Tab]] = {
@@ -155,8 +145,8 @@ _TAB_EDITS: dict[str, Callable[[Tab, Edit], Tab]] = {
     "undo": _undo,
     "redo": _redo,
     "turn": _turn,
-    "predict": _predict,
-    "lesson": lambda tab, edit: _at(tab, locate(tab.but(lesson=edit.value, part="1")).here),
+    **course_edits.COURSE_EDITS,
+    "side": lambda tab, edit: tab.but(side=look_up(edit.value, SIDES)),
     "method": lambda tab, edit: tab.but(method=OPTIMIZERS[edit.value].name),
     "panel": lambda tab, edit: tab.but(panel=None if tab.panel == edit.value else str(edit.value)),
     "language": lambda tab, edit: tab.but(language=language_of(edit.value)),

@@ -19,7 +19,7 @@ def edited(document: Document, edit: Edit) -> Document:
     if after.runner.look.shape != document.runner.look.shape:  # its boxes now show another runner
         notices = {key: each for key, each in after.notices.items() if key[:7] != "runner."}
         after = after.but(notices=notices)
-    if _is_another_race(document.scene, after.scene):
+    if is_another_race(document.scene, after.scene):
         after = _with_waiting_text(after)
     if after.scene.view.anatomy is not None:
         after = with_pinned_step(after)
@@ -32,7 +32,7 @@ def edited(document: Document, edit: Edit) -> Document:
 def remembering(before: Document, after: Document, gesture: str | None = None) -> Document:
     if after.scene != before.scene:
         after = after.but(export=None)
-    if not _is_another_race(before.scene, after.scene):
+    if not is_another_race(before.scene, after.scene):
         return after
     is_same_gesture = gesture is not None and gesture == before.gesture
     undo = before.undo if is_same_gesture else (*before.undo, before.memento())
@@ -108,7 +108,7 @@ def _with_waiting_text(document: Document) -> Document:
     return document
 
 
-def _is_another_race(before: Scene, after: Scene) -> bool:
+def is_another_race(before: Scene, after: Scene) -> bool:
     same_view = after.view.model_copy(
         update={name: getattr(before.view, name) for name in _LOOKING_AROUND}
     )

@@ -3,24 +3,11 @@
 from dataclasses import dataclass
 
 from downslope.errors import SceneError, look_up
-from downslope.scene import to_parameter
-from downslope.teaching.course import Lesson, Part, course
-from downslope.ui.state.tab import Document, Tab
-
-
-@dataclass(frozen=True)
-class Place:
-    name: str
-    lesson: Lesson
-    number: int  # of the part, from 1
-
-    @property
-    def part(self) -> Part:
-        return self.lesson.parts[self.number - 1]
-
-    @property
-    def key(self) -> str:
-        return f"{self.name}-{self.number}"
+from downslope.i18n import _
+from downslope.scene import Scene, to_parameter
+from downslope.teaching import slides
+from downslope.teaching.course import Place, course
+from downslope.ui.state.tab import Document, Page, Tab
 
 
 @dataclass(frozen=True)
@@ -29,20 +16,20 @@ class Location:
     here: Place
     problems: list[SceneError]
 
-    def neighbour(self, direction: int) -> Place | None:
-        index = self.places.index(self.here) + direction
-        return self.places[index] if 0 <= index < len(self.places) else None
+
+def every_place(tab: Tab) -> list[Place]:
+    return course().places + slides.as_places(tab.slides, _("My slides"))
 
 
 def locate(tab: Tab) -> Location:
+    """The teacher's own slides are a course by themselves."""
     found = course()
-    places = [
-        Place(name, lesson, number)
-        for name, lesson in found.lessons.items()
-        for number in range(1, len(lesson.parts) + 1)
-    ]
+    own = slides.as_places(tab.slides, _("My slides"))
+    places = own if own and tab.lesson == slides.NAME else found.places
+    if not places:
+        raise found.problems[0]
     try:
-        name = look_up(tab.lesson or places[0].name, found.lessons)
+        name = look_up(tab.lesson or places[0].name, {place.name for place in places})
         parts = {str(place.number): place for place in places if place.name == name}
         return Location(places, parts[look_up(tab.part, parts)], found.problems)
     except SceneError as error:
@@ -52,8 +39,16 @@ def locate(tab: Tab) -> Location:
 def with_lesson_scene(tab: Tab) -> Tab:
     """Another part, its answer, or a change to its file opens the part's scene afresh."""
     here = locate(tab).here
-    scene = here.part.scene
-    opening = f"{here.key} {here.key in tab.predictions} {to_parameter(scene)[-12:]}"
-    if tab.document("lessons").opening == opening:
+    return _showing(tab, "lessons", here.part.scene, f"{here.key} {here.key in tab.predictions}")
+
+
+def with_demo_scene(tab: Tab, scene: Scene) -> Tab:
+    return _showing(tab, "reference", scene, f"{tab.method} {tab.side}")
+
+
+def _showing(tab: Tab, page: Page, scene: Scene, name: str) -> Tab:
+    """With the user's changes to that scene, for as long as it stays the one on show."""
+    opening = f"{name} {to_parameter(scene)[-12:]}"
+    if tab.document(page).opening == opening:
         return tab
-    return tab.with_document("lessons", Document(scene=scene).opened(scene, frozenset(), opening))
+    return tab.with_document(page, Document(scene=scene).opened(scene, frozenset(), opening))

@@ -10,13 +10,14 @@ from pydantic import BaseModel, ConfigDict
 
 from downslope.scene import Runner, Scene, preset
 from downslope.scene.presets import DEFAULT_NETWORK, DEFAULT_PRESET
+from downslope.teaching.slides import Slide
 
 Page = Literal["race", "compare", "network", "lessons", "reference"]
 Ownership = frozenset[str]  # the values that the user chose: "start", "steps", "circle.lr", …
 
 UNDO_DEPTH = 100
 MAX_SNAPSHOT_BYTES = 20_000_000
-_DOCUMENT_OF_PAGE = {"network": "network", "lessons": "lesson"}
+_DOCUMENT_OF_PAGE = {"network": "network", "lessons": "lesson", "reference": "demo"}
 
 
 def page_of(scene: Scene) -> Page:
@@ -110,6 +111,13 @@ class Turn(State):
     is_new_entry: bool  # of the browser's history
 
 
+class Errand(State):
+    """A lesson has sent the learner to try something on a page."""
+
+    part: str
+    page: Page
+
+
 class Tab(State):
     applied: int = 0  # the number of the last edit
     documents: dict[str, Document] = {}
@@ -119,12 +127,17 @@ class Tab(State):
     shows_qr_code: bool = False
     is_presenting: bool = False
     method: str = "sgd"  # on the Reference page
+    side: str = "shines"
+    errand: Errand | None = None
+    slides: tuple[Slide, ...] = ()
+    removed_slide: Slide | None = None
+    wants_slide_file: bool = False
     lesson: str = ""  # "": the first
     part: str = "1"
     predictions: dict[str, int] = {}  # by part: the choice from 1, or 0 if it was only shown
 
     def document(self, page: Page) -> Document:
-        """Race, Compare and Reference share one, so a network or a lesson overwrites nothing."""
+        """Race and Compare share one, so a network or a lesson overwrites nothing."""
         first = DEFAULT_NETWORK if page == "network" else DEFAULT_PRESET
         found = self.documents.get(_DOCUMENT_OF_PAGE.get(page, "race"))
         return found or Document(scene=preset(first))

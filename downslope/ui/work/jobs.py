@@ -1,5 +1,6 @@
 """What the pages ask of the workers. Each takes a scene, and gives what is ready to be shown."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -7,24 +8,25 @@ from typing import Any
 from markupsafe import Markup
 
 from downslope.analyses import league
-from downslope.analyses.swarms import release_swarms
 from downslope.analyses.tuning import Tuning, tune_in_stages
 from downslope.api import Race, race
+from downslope.api.screens import method_scene
+from downslope.api.site import offline_page
 from downslope.engine import FAILURES
 from downslope.engine.anatomy import Curvature, anatomy_of
 from downslope.errors import SceneError
 from downslope.i18n import N_, _
 from downslope.optimizers import OPTIMIZERS, in_numbers
-from downslope.render.picture import swarm_marks
 from downslope.render.player.board import board_html
 from downslope.render.player.frames import frames_show
 from downslope.render.player.markup import edit, tag
-from downslope.render.player.show import race_show, without_result
+from downslope.render.player.show import Show, without_result
 from downslope.render.player.wire import Parcel
-from downslope.render.scoreboard import goal_sentence, scoreboard, swarm_scoreboard
+from downslope.render.scoreboard import goal_sentence, scoreboard
 from downslope.scene import Camera, Scene
 from downslope.teaching.challenges import verdict
-from downslope.teaching.demos import demo_scene, summary
+from downslope.teaching.demos import summary
+from downslope.teaching.slides import Slide, as_places
 from downslope.ui.work.requests import OverBudget
 
 QUICK_STEPS = 30_000  # of all runners together
@@ -82,12 +84,8 @@ def _board(result: Race) -> Markup:
     return board_html(scene, scoreboard(result), offers)
 
 
-def swarm(scene: Scene) -> Parcel:
-    result = race(scene)
-    swarms = release_swarms(result)
-    show = race_show(result, list(swarm_marks(result, swarms)))
-    board = board_html(scene, swarm_scoreboard(result, swarms))
-    return Parcel.of(show | {"board": board, "live": None})
+def parcel_of(make: Callable[..., Show], *arguments: Any) -> Parcel:
+    return Parcel.of(make(*arguments))
 
 
 def step_in_numbers(scene: Scene, runner: int, playhead: int) -> StepInNumbers:
@@ -118,11 +116,14 @@ def league_round(venue: tuple[tuple[str, Any], ...]) -> league.Round:
     return league.play_round(dict(venue))
 
 
-def demos(optimizer: str) -> list[tuple[Scene, str] | None]:
-    """Where it shines and where it fails, each with its result."""
-    kind = OPTIMIZERS[optimizer]
-    scenes = [demo and demo_scene(kind, demo) for demo in (kind.shines, kind.fails)]
-    return [(scene, summary(race(scene))) if scene else None for scene in scenes]
+def demo(optimizer: str, side: str) -> tuple[Scene, str]:
+    """Where it shines or fails, with the result."""
+    scene = method_scene(OPTIMIZERS[optimizer], side)
+    return scene, summary(race(scene))
+
+
+def slides_page(slides: tuple[Slide, ...]) -> bytes:
+    return offline_page(as_places(slides, _("My slides")))
 
 
 def export(scene: Scene, ending: str, figure: str) -> bytes:

@@ -196,5 +196,5 @@ class Queue:
 
 
 def _subject_of(request: Request) -> object:
-    """Most requests begin with a scene."""
-    return getattr(request.arguments[0], "surface", None) if request.arguments else None
+    """Most requests hold a scene."""
+    return next((each.surface for each in request.arguments if hasattr(each, "surface")), None)

@@ -16,7 +16,7 @@ from typing import IO, Any
 from downslope.errors import SceneError
 from downslope.i18n import N_, speaking
 from downslope.progress import listening
-from downslope.ui.work import card_jobs, jobs  # noqa: F401  # now, and not on a visitor's time
+from downslope.ui.work import jobs  # noqa: F401  # now, and not on a visitor's time
 from downslope.ui.work.requests import OverBudget, Request
 
 REPORT_EVERY = 0.2  # seconds

@@ -1,5 +1,7 @@
 // Keyboard shortcuts. They work anywhere on the page, except where the key already has a job.
 
+import { hasUnsentText } from "./controls.js";
+
 const TYPING = "input:not(.ds-scrubber), textarea, select, [contenteditable], [role=menu]";
 const CLICKABLE = "button, summary, a, input:is([type=checkbox], [type=radio], [type=range])";
 
@@ -31,3 +33,26 @@ for (const [type, controls] of [
       focused.blur();
   });
 }
+
+// A button may name its own keys.
+addEventListener("keydown", (event) => {
+  const target = /** @type {Element} */ (event.target);
+  const modifiers = [
+    (event.ctrlKey || event.metaKey) && "Control",
+    event.altKey && "Alt",
+    event.shiftKey && "Shift",
+  ];
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  const keys = CSS.escape([...modifiers, key].filter(Boolean).join("+"));
+  const button = document.querySelector(`.ds-form [aria-keyshortcuts~=${keys}]`);
+  const undoesText = hasUnsentText(target) || target.matches("form input");
+  if (!(button instanceof HTMLElement) || undoesText) return;
+  event.preventDefault();
+  button.click();
+});
+
+addEventListener("click", (event) => {
+  for (const menu of document.querySelectorAll(".ds-menu[open]:not(.ds-section)")) {
+    if (!menu.contains(/** @type {Node} */ (event.target))) menu.removeAttribute("open");
+  }
+});

@@ -17,11 +17,20 @@ export function enlarged({ data, layout }, weight) {
   const copy = structuredClone(layout);
   copy.font.size *= weight;
   for (const side of Object.keys(copy.margin)) copy.margin[side] *= weight;
+  for (const axis of ["xaxis", "yaxis", "zaxis"]) {
+    if (copy.scene && weight > 1.1) Object.assign(copy.scene[axis], fewerTicks(copy.scene[axis]));
+  }
   const thicker = (/** @type {any} */ trace) => ({
     ...trace,
     line: { ...trace.line, width: (trace.line.width ?? 2) * weight },
   });
   return { data: data.map((trace) => (trace.line ? thicker(trace) : trace)), layout: copy };
+}
+
+/** Large type needs the room. @param {any} axis */
+function fewerTicks({ tickvals, ticktext }) {
+  const everyOther = (/** @type {any[]} */ all) => all?.filter((_, index) => index % 2 === 0);
+  return { nticks: 4, tickvals: everyOther(tickvals), ticktext: everyOther(ticktext) };
 }
 
 export class Picture {

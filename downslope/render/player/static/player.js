@@ -6,6 +6,7 @@ import { Clock } from "./clock.js";
 import { element, translate } from "./dom.js";
 import { listenToKeys } from "./keys.js";
 import { canFollow, Live, typedNumber } from "./live.js";
+import { Suspense } from "./slides.js";
 import { Stage } from "./stage.js";
 import { Tiles } from "./tiles.js";
 import { Toolbar, ZOOM } from "./toolbar.js";
@@ -20,6 +21,7 @@ export class Player {
   clock = new Clock();
   tiles = new Tiles();
   live = new Live();
+  suspense = new Suspense(this);
   /** @type {Show | null} */ show = null;
   /** @type {ThemeName} */ theme = "light";
   /** The show whose ground is on screen. Trails wait for their ground. @type {Show | null} */
@@ -56,7 +58,7 @@ export class Player {
       setMode: (mode) => this.#setView("mode", mode),
       resetView: () => this.#resetView(),
       snapshot: () => this.stage.snapshot(),
-      restore: () => this.#restore(),
+      restore: () => this.restore(),
     });
     const picture = [this.tiles, this.toolbar, this.stage, this.transport].map(({ root }) => root);
     this.main = element("div", "ds-main-column", ...picture);
@@ -73,6 +75,7 @@ export class Player {
     const { clock, outbox, root } = this;
     const isNew = !this.show || show.opening !== this.show.opening;
     if (isNew) clock.restart();
+    if (isNew) this.suspense.begin();
     if (isNew && !outbox) this.live.forgetUpTo(Infinity);
     clock.steps = show.steps;
     if (isNew && show.looking.paused_at !== null) clock.seek(show.looking.paused_at);
@@ -143,7 +146,7 @@ export class Player {
   }
 
   /** Back to the author's numbers, where there is no server and so no Undo. */
-  #restore() {
+  restore() {
     this.live.forgetUpTo(Infinity);
     if (this.show) this.board.update(this.show, true);
     this.#needsPlotting = true;
@@ -257,6 +260,7 @@ export class Player {
     this.tiles.draw(this.#shown, this.theme, Math.floor(position));
     this.board.draw(show, position, preview);
     this.transport.draw();
+    if (this.#shown.opening === this.show?.opening) this.suspense.draw();
     this.toolbar.restore.hidden = !preview || Boolean(this.outbox);
     this.root.dataset.step = String(clock.step);
     this.root.toggleAttribute("data-preview", Boolean(preview));
@@ -292,7 +296,8 @@ export class Player {
   }
 
   #toggleFullscreen() {
+    const isSlide = document.querySelector(".ds-slide"); // whose question must stay in sight
     if (document.fullscreenElement) document.exitFullscreen();
-    else this.root.requestFullscreen?.();
+    else (isSlide ? document.documentElement : this.root).requestFullscreen?.();
   }
 }

@@ -1,6 +1,6 @@
 // Shows the controls that ui/forms.py writes, and does for them what only a browser can.
 
-import { Controls, finishTyping, hasUnsentText } from "../controls.js";
+import { Controls, finishTyping } from "../controls.js";
 import { download, element } from "../dom.js";
 import "../keys.js";
 import { currentPage, turnTo } from "./address.js";
@@ -75,25 +75,3 @@ function copy(button) {
   getSelection()?.removeAllRanges();
   button.textContent = button.dataset.done ?? "";
 }
-
-addEventListener("keydown", (event) => {
-  const target = /** @type {Element} */ (event.target);
-  const modifiers = [
-    (event.ctrlKey || event.metaKey) && "Control",
-    event.altKey && "Alt",
-    event.shiftKey && "Shift",
-  ];
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const keys = CSS.escape([...modifiers, key].filter(Boolean).join("+"));
-  const button = document.querySelector(`.ds-form [aria-keyshortcuts~=${keys}]`);
-  const undoesText = hasUnsentText(target) || target.matches("form input");
-  if (!(button instanceof HTMLElement) || undoesText) return;
-  event.preventDefault();
-  button.click();
-});
-
-addEventListener("click", (event) => {
-  for (const menu of document.querySelectorAll(".ds-menu[open]:not(.ds-section)")) {
-    if (!menu.contains(/** @type {Node} */ (event.target))) menu.removeAttribute("open");
-  }
-});

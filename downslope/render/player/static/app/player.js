@@ -11,7 +11,7 @@ let player;
 /** Give the player the rest of the window, however tall the things above it are. @param {HTMLElement} root */
 function fillWindow(root) {
   const page = root.closest("[data-testid=stMain]");
-  if (!(page instanceof HTMLElement) || document.fullscreenElement) return;
+  if (!(page instanceof HTMLElement) || document.fullscreenElement === root) return;
   const top = root.getBoundingClientRect().top + page.scrollTop;
   page.style.setProperty("--ds-height", `max(300px, calc(100dvh - ${Math.round(top) + 10}px))`);
   const side = root.querySelector(".ds-side")?.getBoundingClientRect().height;

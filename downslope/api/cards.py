@@ -1,22 +1,25 @@
-"""The figures of the Compare page and of the lessons, as jobs for the workers."""
+"""The figures of the Compare page and of the lessons, for the app and the static site."""
 
 from markupsafe import Markup
 
 from downslope.analyses import sensitivity
 from downslope.analyses.basins import map_basins
 from downslope.analyses.gradient_noise import gradient_errors
+from downslope.analyses.swarms import release_swarms
 from downslope.analyses.workers import WORKERS, Scaling, scale_workers
-from downslope.api import race
+from downslope.api.races import race
 from downslope.errors import SceneError
 from downslope.i18n import N_, _
 from downslope.progress import in_parts
 from downslope.render import comparisons
 from downslope.render.basin_maps import Share, basin_map
-from downslope.render.player.board import swatch
+from downslope.render.picture import swarm_marks
+from downslope.render.player.board import board_html, swatch
 from downslope.render.player.cards import Card, cards_show
 from downslope.render.player.markup import joined, tag
-from downslope.render.player.wire import Parcel
+from downslope.render.player.show import Show, race_show
 from downslope.render.reasons import OUTCOME_WORDS
+from downslope.render.scoreboard import swarm_scoreboard
 from downslope.scene import Scene
 from downslope.surfaces import LOSS_TITLES
 
@@ -26,13 +29,13 @@ LESSON_FIGURES = {
 }
 
 
-def rates(scene: Scene, count: int) -> Parcel:
+def rates(scene: Scene, count: int) -> Show:
     figure = comparisons.sensitivity_figure(scene, sensitivity.rate_sensitivity(scene, count))
     shapes = [runner.look.shape for runner in scene.runners]
     return cards_show([Card(figure, _("Sensitivity"), shapes=shapes)])
 
 
-def heat_map(scene: Scene, size: int) -> Parcel:
+def heat_map(scene: Scene, size: int) -> Show:
     scores = sensitivity.heat_map(scene, size)
     cells = {f"runner.{name}": values for name, values in reversed(scores.sweep.values.items())}
     runner = scene.runners[scores.runners[0]].look.shape
@@ -40,7 +43,7 @@ def heat_map(scene: Scene, size: int) -> Parcel:
     return cards_show([Card(figure, _("Heat map"), cells=cells, runner=runner)])
 
 
-def basins(scene: Scene, size: int) -> Parcel:
+def basins(scene: Scene, size: int) -> Show:
     found = map_basins(scene, size)
     cells = {"start.0": found.starts[0, :, 0], "start.1": found.starts[:, 0, 1]}
     cards = []
@@ -58,7 +61,7 @@ def _key(share: Share) -> Markup:
     return tag("span", tag("i", style=f"background:{fill}"), share.label)
 
 
-def surrogates(scene: Scene) -> Parcel:
+def surrogates(scene: Scene) -> Show:
     cards = []
     for name in in_parts(["zero-one", "logistic", "hinge"]):
         varied = scene.but(surface=scene.surface.but(loss=name)).with_view(mode="contours")
@@ -67,7 +70,7 @@ def surrogates(scene: Scene) -> Parcel:
     return cards_show(cards)
 
 
-def batch_size(scene: Scene) -> Parcel:
+def batch_size(scene: Scene) -> Show:
     sizes, errors = gradient_errors(scene)
     if not errors.any():
         raise SceneError(
@@ -79,7 +82,7 @@ def batch_size(scene: Scene) -> Parcel:
     return cards_show([Card(comparisons.gradient_error_figure(sizes, errors), _("Batch size"))])
 
 
-def workers(scene: Scene) -> Parcel:
+def workers(scene: Scene) -> Show:
     scalings = scale_workers(scene)
     notes = [tag("span", note) for scaling in scalings for note in _gaps(scene, scaling)]
     figure = comparisons.workers_figure(scene, scalings)
@@ -100,5 +103,13 @@ def _gaps(scene: Scene, scaling: Scaling) -> list[str]:
     ]
 
 
-def lesson_figure(name: str, description: str) -> Parcel:
-    return cards_show([Card(LESSON_FIGURES[name](), description)])
+def swarm(scene: Scene) -> Show:
+    result = race(scene)
+    swarms = release_swarms(result)
+    show = race_show(result, list(swarm_marks(result, swarms)))
+    return show | {"board": board_html(scene, swarm_scoreboard(result, swarms)), "live": None}
+
+
+def lesson_figure(name: str) -> Show:
+    figure = LESSON_FIGURES[name]()
+    return cards_show([Card(figure, figure.y.title)])

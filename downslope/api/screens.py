@@ -1,0 +1,138 @@
+"""Every screen of a course, written out for `static/deck.js`, which has no Python behind it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from markupsafe import Markup
+
+from downslope.analyses import league
+from downslope.analyses.sensitivity import HEAT_MAP_SIZES, RATE_COUNTS
+from downslope.api import cards
+from downslope.api.races import race
+from downslope.i18n import LANGUAGES, _, language
+from downslope.optimizers import Optimizer, in_symbols
+from downslope.render.player.league import league_table
+from downslope.render.player.markup import joined, tag
+from downslope.render.player.prose import mathml
+from downslope.render.player.show import without_result
+from downslope.scene import Scene
+from downslope.teaching import pages, reference
+from downslope.teaching.course import Part, Place
+from downslope.teaching.demos import demo_scene, summary
+
+
+@dataclass(frozen=True)
+class Screen:
+    address: str  # without the language
+    title: str
+    html: Markup
+    figure: tuple[str, str] | None = None  # its file, and which of that file's variants
+    ways: dict[str, str] = field(default_factory=dict)  # from an edit to an address
+    finishes: str | None = None
+    after: Markup | None = None
+
+
+def contents(places: Sequence[Place]) -> Screen:
+    links = []
+    for first in (place for place in places if place.number == 1):
+        keys = " ".join(place.key for place in places if place.name == first.name)
+        href = f"#{language()}/{first.key}"
+        links.append(tag("a", first.lesson_title, href=href, data_parts=keys))
+    idea = _("Watch optimizers race across loss surfaces. Every picture follows your hand.")
+    body = tag("div", tag("h1", _("Lessons")), idea, tag("div", links), class_="ds-contents")
+    return Screen("", _("Lessons"), body)
+
+
+def lesson_screens(places: Sequence[Place], here: Place) -> Iterator[Screen]:
+    part, key, title = here.part, here.key, here.lesson_title
+    beside = {side: pages.neighbour(places, here, side) for side in (-1, 1)}
+    ways = {f"turn {side}": place.key for side, place in beside.items() if place}
+    answers = range(1, len(part.choices.shown()) + 1) if part.choices else ()
+    ways |= {f"predict {answer}": f"{key}/said-{answer}" for answer in answers}
+    ways |= {"try ": f"{key}/try", "present true": f"{key}/slide"}
+    bar = pages.navigation(places, here)
+    first_figure = (key, "question" if part.question else "answer")
+
+    finishes = None if part.question else key
+    yield Screen(key, title, bar + pages.words(here, None), first_figure, ways, finishes)
+    for answer in answers:
+        words = bar + pages.words(here, answer)
+        yield Screen(f"{key}/said-{answer}", title, words, (key, "answer"), ways, key)
+    if part.suggestion:
+        back = {f"place {key}": f"{key}/shown" if part.question else key}
+        yield Screen(f"{key}/try", title, pages.errand(here), (f"{key}-try", "answer"), back)
+    if part.question:
+        words = bar + pages.words(here, pages.ONLY_SHOWN)
+        yield Screen(f"{key}/shown", title, words, (key, "answer"), ways)
+
+
+def slide_screens(places: Sequence[Place]) -> Iterator[Screen]:
+    slides = [
+        (place, is_answer, f"{place.key}/slide" + "-answer" * is_answer)
+        for place in places
+        for is_answer in ((False, True) if place.part.question else (False,))
+    ]
+    for index, (place, is_answer, address) in enumerate(slides):
+        ways = {
+            "turn -1": slides[max(index - 1, 0)][2],
+            "turn 1": slides[min(index + 1, len(slides) - 1)][2],
+            "present false": f"{place.key}/shown" if is_answer else place.key,
+        }
+        figure = place.key, "question" if place.part.question and not is_answer else "answer"
+        yield Screen(address, place.lesson_title, pages.slide(place, is_answer), figure, ways)
+
+
+def method_screens(kind: type[Optimizer], kinds: Sequence[type[Optimizer]]) -> Iterator[Screen]:
+    ways = {f"method {each.name}": f"reference-{each.name}-shines" for each in kinds}
+    ways |= {f"side {side}": f"reference-{kind.name}-{side}" for side in reference.SIDES}
+    aligned = in_symbols(kind()).removeprefix(r"\begin{aligned}").removesuffix(r"\end{aligned}")
+    lines = [r"\displaystyle " + line.replace("&=", "=") for line in aligned.split(r" \\ ")]
+    rule = tag("div", [tag("div", mathml(line), class_="ds-rule-line") for line in lines])
+    details = tag("div", rule, reference.glossary(kind), class_="ds-method-details")
+    for side in reference.SIDES:
+        address = ways[f"side {side}"]
+        words = reference.introduction(kind, side, summary(race(method_scene(kind, side))))
+        yield Screen(address, _(kind.title), words, (address, "answer"), ways, after=details)
+
+
+def method_scene(kind: type[Optimizer], side: str) -> Scene:
+    return demo_scene(kind, getattr(kind, side))
+
+
+def site_bar(address: str, first_method: str | None) -> Markup:
+    here = language()
+    other = next(code for code in LANGUAGES if code != here)
+    methods = f"#{here}/reference-{first_method}-shines"
+    links = [
+        tag("a", "Downslope", href=f"#{here}/"),
+        tag("a", _("Lessons"), href=f"#{here}/"),
+        first_method and tag("a", _("Reference"), href=methods),
+        tag("a", LANGUAGES[other], href=f"#{other}/{address}", lang=other),
+    ]
+    return tag("header", links, class_="ds-site-bar")
+
+
+def part_figures(part: Part) -> dict[str, Any]:
+    """By variant: what shows with the question, and what with the answer."""
+    show = race(part.scene).show()
+    figures = {"question": without_result(show, part.scene)} if part.question else {}
+    if part.show in cards.LESSON_FIGURES:
+        return figures | {"answer": cards.lesson_figure(part.show)}
+    return figures | {"answer": _comparison(part.scene) if part.show == "compare" else show}
+
+
+def _comparison(scene: Scene) -> Any:
+    if scene.compare.tool == "league":
+        rounds = [league.play_round(venue) for venue in league.venues(scene)]
+        return {"html": joined(league_table(league.entrants(scene), rounds))}
+    tools = {
+        "sensitivity": lambda: cards.rates(scene, RATE_COUNTS[-1]),
+        "heat-map": lambda: cards.heat_map(scene, HEAT_MAP_SIZES[-1]),
+        "basins": lambda: cards.basins(scene, scene.compare.size),
+        "swarm": lambda: cards.swarm(scene),
+        "surrogates": lambda: cards.surrogates(scene),
+        "batch-size": lambda: cards.batch_size(scene),
+        "workers": lambda: cards.workers(scene),
+    }
+    return tools[scene.compare.tool]()

@@ -1,0 +1,147 @@
+"""A course as static files, or as one offline page. Neither needs Python, or asks anyone else."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from downslope.api import screens
+from downslope.api.races import race
+from downslope.errors import SceneError
+from downslope.i18n import LANGUAGES, N_, language, speaking
+from downslope.optimizers import Optimizer
+from downslope.progress import in_parts
+from downslope.render.player import PLOTLY_FOLDER, course_styles
+from downslope.render.player.page import import_map, packed, packed_plotly
+from downslope.render.player.wire import to_bytes
+from downslope.scene import Scene
+from downslope.teaching.course import Place
+from downslope.teaching.reference import SIDES
+
+Methods = Sequence[type[Optimizer]]
+_PAGE = """<!doctype html>
+<html>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>{title}</title>
+<style>{styles}</style>
+<script type="importmap">{modules}</script>
+<body class="ds-deck">
+<script type="module">
+import {{ loadPacked, unpacked }} from "downslope/alone.js";
+import {{ Deck, loadScript }} from "downslope/deck.js";
+
+{loaders}
+new Deck(await unpacked("{screens}"), fetchFigure, plotly);
+</script>
+</html>
+"""
+_FROM_FILES = """const plotly = loadScript("plotly.min.js");
+const files = {files};
+window.figures = {{}};
+const fetchFigure = (name) => loadScript(files[name]).then(() => figures[files[name]]);"""
+_FROM_THE_PAGE = """const plotly = loadPacked("{plotly}");
+const figures = {figures};
+const fetchFigure = async (name) => figures[name];
+location.hash ||= {first};"""
+
+
+def write_site(folder: Path, places: Sequence[Place], methods: Methods) -> None:
+    """Nothing is written until all is made."""
+    figures = _figures(places, methods, list(LANGUAGES))
+    # Named by their content, so that no cache can hold an old one.
+    paths = {name: f"figures/{_digest(figure)}.js" for name, figure in figures.items()}
+    files = {
+        path: f'figures["{path}"] = "{figures[name]}";\n'.encode() for name, path in paths.items()
+    }
+    files["plotly.min.js"] = (PLOTLY_FOLDER / "plotly.min.js").read_bytes()
+    loaders = _FROM_FILES.format(files=_as_script(paths))
+    files["index.html"] = _page(places, methods, list(LANGUAGES), loaders).encode()
+    index = folder / "index.html"
+    try:
+        if index.exists() and b'class="ds-deck"' not in index.read_bytes():
+            raise SceneError(N_("{path} holds another site. Choose another folder."), path=folder)
+        (folder / "figures").mkdir(parents=True, exist_ok=True)
+        for path, content in files.items():
+            (folder / path).write_bytes(content)
+    except OSError as error:
+        message = N_("Cannot write {path}: {reason}.")
+        raise SceneError(message, path=folder, reason=error.strerror) from None
+
+
+def offline_page(places: Sequence[Place]) -> bytes:
+    """It opens on its first slide."""
+    loaders = _FROM_THE_PAGE.format(
+        plotly=packed_plotly(),
+        figures=_as_script(_figures(places, [], [language()])),
+        first=_as_script(f"{language()}/{places[0].key}/slide"),
+    )
+    return _page(places, [], [language()], loaders).encode()
+
+
+def _page(places: Sequence[Place], methods: Methods, languages: list[str], loaders: str) -> str:
+    written = {}
+    for code in languages:
+        with speaking(code):
+            for screen in _screens(places, methods):
+                has_bar = len(languages) > 1 and "/slide" not in screen.address
+                bar = screens.site_bar(screen.address, methods[0].name if methods else None)
+                written[f"{code}/{screen.address}"] = vars(screen) | {
+                    "html": bar + screen.html if has_bar else screen.html,
+                    "ways": {edit: f"{code}/{to}" for edit, to in screen.ways.items()},
+                    "figure": screen.figure and (screen.figure[0], f"{code} {screen.figure[1]}"),
+                }
+    return _PAGE.format(
+        title=escape(places[0].lesson_title),
+        styles=course_styles(),
+        modules=import_map(),
+        loaders=loaders,
+        screens=packed(to_bytes(written)),
+    )
+
+
+def _screens(places: Sequence[Place], methods: Methods) -> Iterator[screens.Screen]:
+    yield screens.contents(places)
+    for place in places:
+        yield from screens.lesson_screens(places, place)
+    yield from screens.slide_screens(places)
+    for kind in methods:
+        yield from screens.method_screens(kind, methods)
+
+
+def _figures(places: Sequence[Place], methods: Methods, languages: list[str]) -> dict[str, str]:
+    """One file holds a figure in every language, as they share its numbers."""
+    makers: dict[str, Callable[[], dict[str, Any]]] = {}
+    for place in places:
+        makers[place.key] = partial(screens.part_figures, place.part)
+        if place.part.suggestion:
+            makers[f"{place.key}-try"] = partial(_racing, place.part.try_scene)
+    for kind in methods:
+        for side in SIDES:
+            scene = screens.method_scene(kind, side)
+            makers[f"reference-{kind.name}-{side}"] = partial(_racing, scene)
+
+    files = {}
+    for name, make in in_parts(list(makers.items())):
+        variants = {}
+        for code in languages:
+            with speaking(code):
+                variants |= {f"{code} {variant}": each for variant, each in make().items()}
+        files[name] = packed(to_bytes(variants))
+    return files
+
+
+def _racing(scene: Scene) -> dict[str, Any]:
+    return {"answer": race(scene).show()}
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _as_script(value: Any) -> str:
+    return json.dumps(value).replace("<", r"\u003c")
