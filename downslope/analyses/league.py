@@ -34,12 +34,14 @@ class Round:
 
 
 def entrants(scene: Scene) -> tuple[Runner, ...]:
-    """Without their batches, and named without the settings that the league chooses for them."""
+    """Without their batches and starts, and named without the settings that the league chooses."""
 
     def entrant(runner: Runner) -> Runner:
         dials = dials_of(type(runner.optimizer))
+        at_the_start = {"start": None} if runner.placement.start else {}
         searched = [name for name in searched_settings(runner) if name in dials]
-        return runner.without_data().but(**{name: dials[name].default for name in searched if name})
+        defaults = {name: dials[name].default for name in searched if name}
+        return runner.without_data().but(**defaults, **at_the_start)
 
     return scene.but(runners=[entrant(runner) for runner in scene.runners]).runners
 

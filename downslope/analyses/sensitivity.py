@@ -62,8 +62,10 @@ def heat_map(scene: Scene, size: int = HEAT_MAP_SIZES[-1]) -> Scores:
 
 def _scores(scene: Scene, places: list[int], axes: dict[str, Array]) -> Scores:
     minima = scene.landscape.lowest_minima
-    sweep = run_sweep(scene.but(runners=[scene.runners[place] for place in places]), axes)
-    first_loss = scene.problem.value(np.array(scene.origin))
+    runners = [scene.runners[place] for place in places]
+    sweep = run_sweep(scene.but(runners=runners, domain=scene.frame), axes)
+    starts = np.transpose([scene.origin_of(runner) for runner in runners])
+    first_loss = scene.problem.value(starts).reshape(-1, *[1] * len(axes))
     is_unstable = np.isin(sweep.outcomes, FAILURES) | (sweep.final_loss > first_loss)
     if measure_of(scene) == "steps":
         values, title, is_log = np.maximum(sweep.arrival, 1), N_("steps to the goal"), True

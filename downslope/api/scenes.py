@@ -7,8 +7,9 @@ from typing import Any
 
 from downslope.errors import SceneError, look_up
 from downslope.i18n import N_
-from downslope.scene import Scene, complete, from_json, from_link, preset
-from downslope.scene.formats import MAX_BYTES
+from downslope.scene import Scene, complete, from_link, preset
+from downslope.scene.formats import MAX_BYTES, parse_json
+from downslope.scene.model import MAX_LIBRARY_RUNNERS
 from downslope.scene.presets import PRESETS
 
 SceneLike = Scene | Mapping[str, Any] | str | os.PathLike[str]
@@ -17,14 +18,14 @@ SceneLike = Scene | Mapping[str, Any] | str | os.PathLike[str]
 def load(source: SceneLike) -> Scene:
     """Only for the library and the command line: text from a visitor must never reach a path."""
     if not isinstance(source, str | os.PathLike):
-        return complete(source)
+        return complete(source, MAX_LIBRARY_RUNNERS)
     if isinstance(source, str) and ("?" in source or "://" in source):
         return from_link(source)
     if isinstance(source, str) and (source.lower() in PRESETS or not _looks_like_a_path(source)):
         return preset(look_up(source, PRESETS))
     try:
         with Path(source).open("rb") as file:
-            return from_json(file.read(MAX_BYTES + 1))
+            return complete(parse_json(file.read(MAX_BYTES + 1)), MAX_LIBRARY_RUNNERS)
     except OSError as error:
         message = N_("Cannot read {path}: {reason}.")
         raise SceneError(message, path=os.fspath(source), reason=error.strerror) from None

@@ -42,6 +42,8 @@ def _scheduler(runner: Runner, steps: int) -> str | None:
             return f"ExponentialLR(optimizer, gamma={factor!r})"
         case schedules.InverseTime(half_life=half_life):
             return f"LambdaLR(optimizer, lambda k: 1 / (1 + k / {half_life!r}))"
+        case schedules.Polynomial(speed=speed, power=power):  # PolynomialLR is another curve
+            return f"LambdaLR(optimizer, lambda k: (1 + {speed!r} * k) ** -{power!r})"
         case schedules.Linear(steps=length, floor=floor):
             ends = f"start_factor=1.0, end_factor={floor!r}"
             return f"LinearLR(optimizer, {ends}, total_iters={length or steps})"

@@ -15,7 +15,7 @@ import numpy as np
 from downslope.engine.run import Run
 from downslope.optimizers import Array, Step
 from downslope.progress import report
-from downslope.surfaces import FARTHEST
+from downslope.surfaces import FARTHEST, Problem, length
 
 LONGEST_BLOCK = 128  # steps
 NUMBERS_IN_A_BLOCK = 16_384
@@ -30,6 +30,7 @@ class Recording:
     end: Array  # (D, B): the last good point
     beyond: Array  # (D, B): the point that stopped it, or else `end`
     was_stopped: Array  # by a point past the limit or with no loss
+    has_met_tolerance: Array  # such a run has no trend: it counts as one leap to its end
     steps: Array  # how many it took
     final_loss: Array
     highest_loss: Array  # where every loss was measured, and else NaN
@@ -66,6 +67,18 @@ class Log(Protocol):
 def window_edges(steps: int) -> list[int]:
     width = max(steps // (2 * WINDOWS), 1)
     return [max(steps - width * count, 0) for count in range(WINDOWS, -1, -1)]
+
+
+def meets_tolerance(problem: Problem, points: Array, tolerance: Any) -> Array:
+    """Whether the true gradient is that short, at each point."""
+    if problem.takes_batches:
+        # Row by row, since `np.sum` would add in an order that depends on the batch's shape.
+        lengths = np.sqrt(sum(row * row for row in problem.grad(points)))
+    else:
+        each_point = np.ascontiguousarray(points.reshape(len(points), -1).T)
+        lengths = np.reshape([length(problem.grad(p)) for p in each_point], points.shape[1:])
+    is_met: Array = lengths <= tolerance
+    return is_met
 
 
 @np.errstate(all="ignore")
@@ -106,6 +119,7 @@ class _Recorder:
         self.is_waiting = np.full(runs, is_timed)
         self.is_any_running, self.is_any_waiting = True, is_timed
         self.was_stopped = np.zeros(runs, bool)
+        self.has_met_tolerance = np.zeros(runs, bool)
         self.steps = np.full(runs, run.steps)
         self.end, self.beyond, self.met_at = start.copy(), start.copy(), start.copy()
         self.first_met = np.full(runs, np.inf)
@@ -119,8 +133,16 @@ class _Recorder:
         self.add(start[:, None])
 
     def add(self, points: Array) -> None:
+        is_level = None
+        if self.run.tolerance:
+            is_level = meets_tolerance(self.run.problem, points, self.run.tolerance)
+            if self.log and is_level.any():  # early stopping must not see what comes after
+                last = is_level.argmax()
+                points, is_level = points[:, : last + 1], is_level[: last + 1]
         losses, last_step = self._measure(points)
-        is_good = self._note_endings(points, losses, last_step)
+        is_good = self._note_endings(points, losses, self._last_points(points, is_level, last_step))
+        if is_level is not None:
+            self.has_met_tolerance |= (is_level & is_good).any(axis=0)
         self._note_arrivals(points, losses, is_good)
         self._note_travel(points)
         first = bisect_left(self.wanted, self.count)
@@ -147,19 +169,24 @@ class _Recorder:
             final_loss, highest_loss = losses[-1], losses.max(axis=0)
         else:
             final_loss, highest_loss = self.run.problem.value(end), np.full(end.shape[1], np.nan)
+        early, checkpoints = points_at([self.run.steps // 8])[0], points_at(self.edges)
+        travel = np.array([length(window) for window in self.travel])
+        met = self.has_met_tolerance
+        early[:, met], checkpoints[..., met], travel[:, met] = self.start[:, met], end[:, met], 0
         return Recording(
             start=self.start,
             end=end,
             beyond=np.where(self.was_stopped, self.beyond, end),
             was_stopped=self.was_stopped,
+            has_met_tolerance=met,
             steps=self.steps,
             final_loss=final_loss,
             highest_loss=highest_loss,
             first_met=self.first_met,
             met_at=self.met_at,
-            early=points_at([self.run.steps // 8])[0],
-            checkpoints=points_at(self.edges),
-            travel=np.sqrt(np.square(self.travel).sum(axis=1)),
+            early=early,
+            checkpoints=checkpoints,
+            travel=travel,
             kept=points_at(self.keep),
         )
 
@@ -176,25 +203,33 @@ class _Recorder:
             return None, None
         return problem.value(points), None
 
-    def _note_endings(self, points: Array, losses: Array | None, last_step: int | None) -> Array:
-        """Returns which points belong to a run that is still going."""
-        if losses is None:
-            return self.is_running[None]
-        is_sound = np.isfinite(losses) & (np.abs(points) <= FARTHEST).all(axis=0)
-        is_good = is_sound & self.is_running
+    def _last_points(self, points: Array, is_level: Array | None, last_step: int | None) -> Array:
+        """Those on which a run stops in good order: by the tolerance, or by early stopping."""
+        is_last = np.zeros(points.shape[1:], bool) if is_level is None else is_level.copy()
         if last_step is not None:
-            is_good[last_step + 1 - self.count :] = False
+            is_last[last_step - self.count] = True
+        return is_last
+
+    def _note_endings(self, points: Array, losses: Array | None, is_last: Array) -> Array:
+        """Returns which points belong to a run that is still going."""
+        if losses is None and not is_last.any():
+            return self.is_running[None]
+        is_good = np.tile(self.is_running, (len(is_last), 1))
+        if losses is not None:
+            is_good &= np.isfinite(losses) & (np.abs(points) <= FARTHEST).all(axis=0)
         if len(is_good) > 1:
+            is_good[1:] &= ~is_last[:-1]
             is_good = np.logical_and.accumulate(is_good)
-        if (ending := np.flatnonzero(self.is_running & ~is_good[-1])).size:
+        goes_on: Array = is_good[-1] & ~is_last[-1]
+        if (ending := np.flatnonzero(self.is_running & ~goes_on)).size:
             taken = is_good[:, ending].sum(axis=0)
             self.end[:, ending] = np.where(
                 taken, points[:, taken - 1, ending], self.latest[:, ending]
             )
-            self.beyond[:, ending] = points[:, taken, ending]
+            self.beyond[:, ending] = points[:, np.minimum(taken, len(is_good) - 1), ending]
             self.steps[ending] = np.maximum(self.count + taken - 1, 0)
-            self.was_stopped[ending] = self.steps[ending] != last_step
-        self.is_running = is_good[-1]
+            self.was_stopped[ending] = ~(is_good[:, ending] & is_last[:, ending]).any(axis=0)
+        self.is_running = goes_on
         self.is_any_running = bool(self.is_running.any())
         return is_good
 

@@ -47,6 +47,7 @@ class Run:
     steps: int
     seed: int
     target: Target
+    tolerance: float | None = None  # it stops where the true gradient is no longer than this
 
     @staticmethod
     def of(scene: Scene, runner: Runner, minima: Sequence[CriticalPoint] | None = None) -> "Run":
@@ -55,7 +56,10 @@ class Run:
             minima = scene.landscape.lowest_minima if scene.domain else []
         problem = _normalised(scene.problem) if runner.training.batch_norm else scene.problem
         target = Target(scene.goal, scene.domain and scene.frame, tuple(minima))
-        return Run(problem, runner.unnamed(), scene.origin, scene.steps, scene.seed, target)
+        start = scene.origin_of(runner)
+        return Run(
+            problem, runner.unnamed(), start, scene.steps, scene.seed, target, scene.tolerance
+        )
 
     @property
     def origin(self) -> Array:

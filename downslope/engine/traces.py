@@ -49,6 +49,7 @@ class Trace:
     average: Array | None = None  # Polyak's, shaped like `points`
     average_losses: Array | None = None
     workers: Workers | None = None
+    has_met_tolerance: bool = False  # then it ends on the first point that does
 
     def __post_init__(self) -> None:
         for array in (self.weights, self.points, self.evaluations, *self.metrics.values()):
@@ -98,6 +99,7 @@ def trace_of(run: Run) -> Trace:
     kept_steps = np.append(wanted[wanted < steps], steps)
     weights = recording.kept[: len(kept_steps), :, 0].copy()
     average = _average(weights, runner.averaging)
+    was_stopped = bool(recording.was_stopped[0])
     stops_early = bool(runner.training.patience)
     return Trace(
         weights=weights,
@@ -106,8 +108,9 @@ def trace_of(run: Run) -> Trace:
         metrics=log.metrics(steps + 1),
         evaluations=np.array(log.counts[: 3 * steps + 3], dtype=np.int32).reshape(-1, 3),
         verdict=_verdict(run, recording, weights),
-        was_stopped=bool(recording.was_stopped[0]),
-        events={sentence: t for sentence, t in log.events.items() if t <= steps + 1},
+        was_stopped=was_stopped,
+        has_met_tolerance=bool(recording.has_met_tolerance[0]),
+        events={sentence: t for sentence, t in log.events.items() if t <= steps + was_stopped},
         result=log.best_point.copy() if stops_early else weights[-1],
         result_step=min(log.best_step, steps) if stops_early else steps,
         buffers=[log.buffers[step] for step in kept_steps] if log.buffers else [],
@@ -124,6 +127,7 @@ def _verdict(run: Run, recording: Recording, weights: Array) -> Verdict:
     is_at_rest = recording.travel[-1, 0] <= AT_REST * scale
     if not (run.runner.is_random or run.runner.has_workers):  # those may just be pausing
         is_at_rest |= not np.ptp(weights[-3:], axis=0).any()
+    is_at_rest &= not recording.has_met_tolerance[0]  # it was told to stop
     arrival, first_met = (
         int(step[0]) if np.isfinite(step[0]) else None
         for step in (verdicts.arrival, recording.first_met)

@@ -1,13 +1,15 @@
 """Fills in what a scene leaves out. This is where a surface is searched for a view and a goal."""
 
 import math
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from downslope.errors import SceneError
 from downslope.scene.migrations import migrated
-from downslope.scene.model import Draft, Goal, Scene, has_map
+from downslope.scene.model import MAX_RUNNERS, Draft, Goal, LargeScene, Scene, check_count, has_map
 from downslope.scene.surface import reading
 from downslope.surfaces import (
     Blueprint,
@@ -22,10 +24,14 @@ from downslope.surfaces import (
 _first_domain = lru_cache(maxsize=64)(first_domain)
 
 
-def complete(fields: Any) -> Scene:
+def complete(fields: Any, most_runners: int = MAX_RUNNERS) -> Scene:
     """Check the fields, and make a whole scene of them."""
     if isinstance(fields, Scene):
         return fields
+    try:
+        check_count(fields.get("runners") if isinstance(fields, Mapping) else None, most_runners)
+    except SceneError as error:
+        raise error.at("runners") from None
     draft = Draft.checked(migrated(fields))
     blueprint = draft.surface.blueprint
     if has_map(draft.problem):
@@ -33,7 +39,8 @@ def complete(fields: Any) -> Scene:
             draft = _framed(draft, blueprint)
     steps = draft.steps or (blueprint or Blueprint).steps
     goal = draft.goal or _default_goal(draft, blueprint)
-    return Scene.checked(dict(draft) | {"steps": steps, "goal": goal})
+    kind = LargeScene if MAX_RUNNERS < len(draft.runners) <= most_runners else Scene
+    return kind.checked(dict(draft) | {"steps": steps, "goal": goal})
 
 
 def default_domain(problem: Problem, blueprint: Blueprint | None) -> Box:
@@ -67,5 +74,6 @@ def _default_goal(draft: Draft, blueprint: Blueprint | None) -> Goal:
     if is_valley(minima):
         return Goal(kind="loss", radius=radius, loss=loss)
     if not blueprint:
-        radius = goal_radius(draft.problem, minima, np.array(draft.origin), most=radius)
+        for origin in draft.origins:
+            radius = goal_radius(draft.problem, minima, np.array(origin), most=radius)
     return Goal(kind="minimum", radius=radius, loss=loss)

@@ -1,5 +1,8 @@
 """Gives each runner a name, a colour and a shape, unless it has them."""
 
+from collections.abc import Iterator
+from itertools import chain, count, cycle
+
 from downslope.scene.naming import default_labels
 from downslope.scene.palette import COLORS, SHAPES
 from downslope.scene.runner import MAX_LABEL, Look, Runner
@@ -9,21 +12,31 @@ def with_looks(runners: tuple[Runner, ...]) -> tuple[Runner, ...]:
     given = [runner.look for runner in runners]
     free_colors = (color for color in COLORS if color not in {look.color for look in given})
     free_shapes = (shape for shape in SHAPES if shape not in {look.shape for look in given})
+    colors, shapes = chain(free_colors, cycle(COLORS)), chain(free_shapes, _shapes_again())
     labels = default_labels([(runner.optimizer, _settings(runner)) for runner in runners])
     looks: list[Look] = []
     for look, label in zip(given, labels, strict=True):
         default = label[:MAX_LABEL].strip()
-        has_own_shape = look.shape not in ("", *(earlier.shape for earlier in looks))
+        taken = [earlier.shape for earlier in looks] if len(looks) < len(SHAPES) else []
+        has_own_shape = look.shape not in ("", *taken)
         changes = {
             "label": default if look.has_default_label else look.label,
             "default_label": default,
-            "color": look.color or next(free_colors),
-            "shape": look.shape if has_own_shape else next(free_shapes),
+            "color": look.color or next(colors),
+            "shape": look.shape if has_own_shape else next(shapes),
         }
         looks.append(look.model_copy(update=changes))
     pairs = zip(runners, looks, strict=True)
     return tuple(runner.model_copy(update={"look": look}) for runner, look in pairs)
 
 
+def _shapes_again() -> Iterator[str]:
+    """Once all are taken. Each round begins one further on, to meet other colours."""
+    names = list(SHAPES)
+    for turn in count(1):
+        yield from names[turn:] + names[:turn]
+
+
 def _settings(runner: Runner) -> dict[str, object]:
-    return vars(runner.perturbations) | vars(runner.averaging) | vars(runner.training)
+    parts = runner.placement, runner.perturbations, runner.averaging, runner.training
+    return {name: value for part in parts for name, value in part}

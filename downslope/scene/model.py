@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from functools import reduce
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, field_validator, model_validator
@@ -21,6 +22,7 @@ from downslope.surfaces import Box, Landscape, Problem, holding
 VERSION = 1
 MAX_STEPS = 20_000
 MAX_RUNNERS = 12
+MAX_LIBRARY_RUNNERS = 48  # for a grid of small pictures
 MAX_NETWORK_STEPS = 3000
 Steps = Annotated[Whole, Field(ge=1, le=MAX_STEPS)]
 _NEEDS_A_MAP = N_("This applies only to a surface of one or two weights.")
@@ -36,6 +38,8 @@ class Goal(Model):
 
 class Draft(Model):
     """A scene as it is written. What it leaves out, `complete` fills in."""
+
+    most_runners: ClassVar[int] = MAX_LIBRARY_RUNNERS
 
     version: int = VERSION
     surface: Surface
@@ -59,12 +63,21 @@ class Draft(Model):
         """The start, without the y that one variable is written with."""
         return (self.start or ())[: self.problem.dimension]
 
+    def origin_of(self, runner: Runner) -> tuple[float, ...]:
+        """Its own start, or else the scene's."""
+        return (runner.placement.start or self.origin)[: self.problem.dimension]
+
+    @property
+    def origins(self) -> list[tuple[float, ...]]:
+        """The scene's start, and each other one."""
+        return list(dict.fromkeys([self.origin, *map(self.origin_of, self.runners)]))
+
     @property
     def frame(self) -> Box:
-        """The domain, widened where it would not hold the start. This is drawn and searched."""
+        """The domain, widened where it would not hold a start. This is drawn and searched."""
         if self.domain is None:
             raise SceneError(_NEEDS_A_MAP).at("surface")
-        return holding(self.domain, self.origin)
+        return reduce(holding, self.origins, self.domain)
 
     @property
     def landscape(self) -> Landscape:
@@ -84,9 +97,7 @@ class Draft(Model):
     @field_validator("runners", mode="before")
     @classmethod
     def _count_runners(cls, runners: Any) -> Any:
-        if isinstance(runners, list | tuple) and not 1 <= len(runners) <= MAX_RUNNERS:
-            message = N_("There are {count} runners, and a race takes 1 to {limit}.")
-            raise SceneError(message, count=len(runners), limit=MAX_RUNNERS)
+        check_count(runners, cls.most_runners)
         return runners
 
     @field_validator("runners")
@@ -109,6 +120,8 @@ class Draft(Model):
 
 
 class Scene(Draft):
+    most_runners: ClassVar[int] = MAX_RUNNERS
+
     steps: Steps
     goal: Goal
 
@@ -119,6 +132,18 @@ class Scene(Draft):
 
     def with_view(self, **changes: Any) -> "Scene":
         return self.model_copy(update={"view": self.view.but(**changes)})
+
+
+class LargeScene(Scene):
+    """It has more runners than the app takes. Only the library makes one."""
+
+    most_runners: ClassVar[int] = MAX_LIBRARY_RUNNERS
+
+
+def check_count(runners: Any, limit: int) -> None:
+    if isinstance(runners, list | tuple) and not 1 <= len(runners) <= limit:
+        message = N_("There are {count} runners, and a race takes 1 to {limit}.")
+        raise SceneError(message, count=len(runners), limit=limit)
 
 
 def has_map(problem: Problem) -> bool:
@@ -138,6 +163,8 @@ def _check_runner(runner: Runner, problem: Problem) -> None:
         raise SceneError(message, name=runner.optimizer.name).at("optimizer")
     if runner.training.batch_norm and runner.perturbations.batch == 1:
         raise SceneError(N_("Batch normalisation needs batches of at least 2.")).at("batch")
+    if runner.placement.start is not None:
+        _check_start(runner.placement.start, problem)
 
 
 def _check_framing(draft: Draft, problem: Problem) -> None:
@@ -149,9 +176,6 @@ def _check_framing(draft: Draft, problem: Problem) -> None:
             'Nobody knows its minima. Give a loss, such as {{"kind": "loss", "loss": 0.1}}.'
         )
         raise SceneError(message).at("goal")
-    if problem.has_layers and draft.start is not None:
-        message = N_("A network draws its first weights. Choose them by “init” and “seed”.")
-        raise SceneError(message).at("start")
     if problem.has_layers and (draft.steps or 0) > MAX_NETWORK_STEPS:
         message = N_("{value} is past a network's limit of {limit}.")
         raise SceneError(message, value=draft.steps, limit=MAX_NETWORK_STEPS).at("steps")
@@ -159,6 +183,9 @@ def _check_framing(draft: Draft, problem: Problem) -> None:
 
 @np.errstate(all="ignore")
 def _check_start(start: tuple[float, ...], problem: Problem) -> None:
+    if problem.has_layers:
+        message = N_("A network draws its first weights. Choose them by “init” and “seed”.")
+        raise SceneError(message).at("start")
     if len(start) not in (problem.dimension, max(problem.dimension, 2)):
         message = N_("There are {count} entries, and the surface has {dimension} weights.")
         raise SceneError(message, count=len(start), dimension=problem.dimension).at("start")

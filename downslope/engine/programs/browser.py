@@ -22,12 +22,14 @@ from downslope.engine.programs.listing import (
 )
 from downslope.engine.programs.recording import Program, Recorder, Series, SymbolicLoss, is_ours
 from downslope.engine.programs.symbolic import Symbolic
+from downslope.engine.recorder import meets_tolerance
 from downslope.engine.run import Run
 from downslope.optimizers import Array, dials_of
 from downslope.scene import Runner
 from downslope.surfaces import Formula, Problem
 
 DIAL = "surface."  # before a dial's name, since a formula may have its own `lr`
+TOLERANCE = "scene.tolerance"
 WIDTH = 5  # of an instruction: its code, its target and three inputs
 Data = dict[str, Any]
 
@@ -35,7 +37,8 @@ Data = dict[str, Any]
 def numbers_of(run: Run, formula: Formula, dials: Mapping[str, float]) -> dict[str, float]:
     """The named inputs of the run's program, with the values that they have now."""
     surface = {DIAL + name: dials.get(name, first) for name, first in formula.dials.items()}
-    return {name: float(value) for name, value in (_numbers(run.runner) | surface).items()}
+    numbers = _numbers(run.runner) | surface | ({TOLERANCE: run.tolerance} if run.tolerance else {})
+    return {name: float(value) for name, value in numbers.items()}
 
 
 def _numbers(runner: Runner) -> dict[str, float]:
@@ -56,7 +59,7 @@ def _all_but_numbers(run: Run, formula: Formula) -> tuple[Any, ...]:
     runner, numbers = run.runner, _numbers(run.runner)
     settings = vars(runner.perturbations) | vars(runner.averaging) | runner.hyperparameters
     fixed = tuple((name, value) for name, value in settings.items() if name not in numbers)
-    return type(runner.optimizer), fixed, formula, run.steps, run.seed
+    return type(runner.optimizer), fixed, formula, run.steps, run.seed, bool(run.tolerance)
 
 
 @cached(LRUCache(128), key=_all_but_numbers, lock=threading.Lock())
@@ -97,6 +100,7 @@ def record_or_refuse(run: Run, formula: Formula) -> Data:
         "step": layout.encoded(program.step),
         "path": path("point", "loss"),
         "average": path("average", "average_loss") if "average" in outputs else None,
+        "meetsTolerance": layout[outputs["meets_tolerance"][0]] if run.tolerance else None,
     }
 
 
@@ -128,7 +132,7 @@ def _loss(listing: Listing, formula: Formula, slots: Mapping[str, Slot]) -> Symb
 
 
 class _RunRecorder(Recorder):
-    """It also follows the loss, and Polyak's average."""
+    """It also follows the loss, Polyak's average, and whether the tolerance is met."""
 
     def __init__(self, run: Run, formula: Formula) -> None:
         super().__init__(run, list(_numbers(run.runner)))
@@ -141,6 +145,9 @@ class _RunRecorder(Recorder):
         self._decay: Any = Symbolic(listing, listing.setting())
         if self.run.runner.averaging.average == "exponential":
             self.inputs["average_decay"] = int(self._decay.slots)
+        if self.run.tolerance:
+            self.inputs[TOLERANCE] = listing.setting()
+            self._tolerance = Symbolic(listing, self.inputs[TOLERANCE])
         self._problem = _loss(listing, self.formula, dials)
         return self._problem
 
@@ -149,6 +156,8 @@ class _RunRecorder(Recorder):
         if kind := self.run.runner.averaging.average:
             total, mean = averaged(kind, self._decay, before["total"], p, t) if before else (p, p)
             outputs |= {"total": total, "average": mean, "average_loss": self._problem.value(mean)}
+        if self.run.tolerance:
+            outputs["meets_tolerance"] = meets_tolerance(self._problem, p, self._tolerance)
         return outputs
 
 

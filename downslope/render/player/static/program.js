@@ -13,21 +13,23 @@ const FARTHEST = 1e8; // of any coordinate, as in surfaces/geometry.py
  * @typedef {{point: number[], loss: number}} Place The slots of a point and of its loss.
  * @typedef {{slot: number, values: Float64Array}} Series One value for each step.
  * @typedef {{start: number[], t: number, series: Series[], path: Place, average: Place | null}} Run
- * @typedef {Code & Run} Program
+ * @typedef {{meetsTolerance: number | null}} Stop The slot that says so, if there is a tolerance.
+ * @typedef {Code & Run & Stop} Program
  * @typedef {Code & Place} LossProgram
  * @typedef {{x: Float64Array, y: Float64Array, losses: Float64Array}} Path The start comes first.
  */
 
 /**
- * The run ends on its last good point, as in the engine's recorder.
+ * The run ends on its last good point, or on the first that meets the tolerance, as in the
+ * engine's recorder.
  * @param {Program} program
  * @param {Record<string, number>} numbers A value for each of the program's inputs.
  * @param {ArrayLike<number>} start
  * @param {number} steps At most as many as it was recorded for.
- * @returns {Path & {average?: Path, wasStopped: boolean}}
+ * @returns {Path & {average?: Path, wasStopped: boolean, hasMetTolerance: boolean}}
  */
 export function runProgram(program, numbers, start, steps) {
-  const { series, step, t: clock } = program;
+  const { series, step, t: clock, meetsTolerance } = program;
   if (series.some(({ values }) => values.length < steps)) {
     throw new RangeError("The program was recorded for fewer steps.");
   }
@@ -40,7 +42,8 @@ export function runProgram(program, numbers, start, steps) {
   path.add(slots);
   average?.add(slots);
   let isGood = path.isSound(slots);
-  for (let t = 1; isGood && t <= steps; t++) {
+  const isLevel = () => meetsTolerance !== null && slots[meetsTolerance] !== 0;
+  for (let t = 1; isGood && !isLevel() && t <= steps; t++) {
     slots[clock] = t;
     for (const { slot, values } of series) slots[slot] = values[t - 1];
     execute(step, slots);
@@ -49,7 +52,12 @@ export function runProgram(program, numbers, start, steps) {
     path.add(slots);
     average?.add(slots);
   }
-  return { ...path.taken(), ...(average && { average: average.taken() }), wasStopped: !isGood };
+  return {
+    ...path.taken(),
+    ...(average && { average: average.taken() }),
+    wasStopped: !isGood,
+    hasMetTolerance: isGood && isLevel(),
+  };
 }
 
 /**
