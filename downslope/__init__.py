@@ -7,7 +7,7 @@ from pathlib import Path
 if not Path(__file__).with_name("optimizers").is_dir():
     __path__.append(str(Path(__file__).parents[1]))
 
-from downslope.api import Race, basins, race, sweep
+from downslope.api import Race, basins, from_model, from_optax, from_torch, paths, race, sweep, tune
 from downslope.engine import Outcome, Trace
 from downslope.errors import SceneError
 from downslope.optimizers import Optimizer, Step
@@ -22,6 +22,11 @@ __all__ = [
     "Step",
     "Trace",
     "basins",
+    "from_model",
+    "from_optax",
+    "from_torch",
+    "paths",
     "race",
     "sweep",
+    "tune",
 ]

@@ -17,15 +17,19 @@ def python(*arguments: str) -> None:
         sys.exit(status)
 
 
-def install(extra: str = "") -> None:
-    """Skipped while `pyproject.toml` is unchanged, so that the app also starts offline."""
+def install(extra: str = "", *others: str) -> None:
+    """Skipped while `pyproject.toml` is unchanged, so that the app also starts offline.
+
+    `others` are further requirements.
+    """
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Downslope needs Python 3.11 or newer.")
-    stamp, wanted = FOLDER / f"installed-{extra or 'app'}", (ROOT / "pyproject.toml").read_bytes()
+    stamp = FOLDER / f"installed-{extra or 'app'}"
+    wanted = (ROOT / "pyproject.toml").read_bytes() + " ".join(others).encode()
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
     print("Installing into .venv. This takes a minute or two, once.", flush=True)
     if not PYTHON.with_stem("pip").exists():
         venv.create(FOLDER, with_pip=True)
-    python("-m", "pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else ".")
+    python("-m", "pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else ".", *others)
     stamp.write_bytes(wanted)

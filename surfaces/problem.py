@@ -1,7 +1,9 @@
 """What gets minimised."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
+import numpy as np
 from numpy.random import Generator
 
 from .base import Array
@@ -19,6 +21,10 @@ class Problem:
     latex = ""
     names: tuple[str, ...] = ()  # of the weights, where each means something by itself
     blocks: tuple[tuple[int, ...], ...] | None = None  # shapes of the arrays that lie end to end
+    has_outputs_first = False  # whether a layer's matrix is (outputs, inputs), as in PyTorch
+    precision = "float64"  # in which it works out the loss, and an outside optimizer its steps
+    start: Array | None = None  # its own first weights, which every runner then begins at
+    uses_chance = False  # of its own, such as dropout
     has_hessian = False
     has_layers = False  # then it draws its own first weights, and can normalise batches
     is_convex = False
@@ -40,6 +46,10 @@ class Problem:
 
     def on(self, examples: Array) -> "Problem":
         """The loss of a minibatch. Offered if there is `data`."""
+        raise NotImplementedError
+
+    def with_seed(self, seed: int) -> "Problem":
+        """The loss with other luck. Offered if it `uses_chance`."""
         raise NotImplementedError
 
     def accuracy(self, p: Array) -> Array | None:
@@ -67,6 +77,15 @@ class Problem:
     def is_finite_within(self, limit: float, /) -> bool:
         """True only if no point with coordinates up to `limit` can give NaN or overflow."""
         return False
+
+    @staticmethod
+    def point_by_point(function: Callable[[Array], Any], p: Array, shape: tuple[int, ...]) -> Array:
+        """For a function of one vector, whose result has that shape. It gets copies."""
+        points = p.reshape(len(p), -1).T
+        results = np.empty((*shape, len(points)))
+        for index, point in enumerate(points):
+            results[..., index] = np.reshape(function(point.copy()), shape)
+        return results.reshape(shape + p.shape[1:])
 
     @property
     def examples(self) -> int:

@@ -44,27 +44,19 @@ class PythonProblem(Problem):
 
     def value(self, p: Array) -> Array:
         if self._takes_vector:
-            return _point_by_point(self._source.function, p, ())
+            return self.point_by_point(self._source.function, p, ())
         return np.asarray(self._source.function(*p) + np.zeros_like(p[0]), dtype=float)
 
     def grad(self, p: Array) -> Array:
         if self._source.gradient is None:
             return _differences(self.value, p)
         if self._takes_vector:
-            return _point_by_point(self._source.gradient, p, (self.dimension,))
+            return self.point_by_point(self._source.gradient, p, (self.dimension,))
         return np.array([part + np.zeros_like(p[0]) for part in self._source.gradient(*p)])
 
     def hess(self, p: Array) -> Array:
         second = _differences(self.grad, p)
         return np.asarray((second + second.swapaxes(0, 1)) / 2)
-
-
-def _point_by_point(function: Callable[..., Any], p: Array, shape: tuple[int, ...]) -> Array:
-    points = p.reshape(len(p), -1).T.copy()
-    results = np.empty((*shape, len(points)))
-    for index, point in enumerate(points):
-        results[..., index] = np.reshape(function(point), shape)
-    return results.reshape(shape + p.shape[1:])
 
 
 def _differences(function: Callable[[Array], Array], p: Array) -> Array:

@@ -1,17 +1,20 @@
-"""From a problem's weights to the screen: a curve, the plane itself, or two principal components."""
+"""From the weights to the screen: a curve, the plane itself, or two principal components."""
 
+import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
+from cachetools import LRUCache, cached
 
-from downslope.engine import Outcome, Run, Trace, trace_of
+from downslope.engine import Outcome, Run, Trace
 from downslope.i18n import _
 from downslope.optimizers import Array
 from downslope.progress import in_parts
 from downslope.surfaces import Landscape, Problem
 
 SAMPLES = 40  # points of each path that a plane is fitted to
+WEIGHTS_AT_A_TIME = 20_000  # in fitting it
 MARGIN = 0.2  # around the paths, as a share of their extent
 
 
@@ -70,18 +73,13 @@ class Projection:
         return np.column_stack([np.interp(steps, trace.kept_steps, axis) for axis in places.T])
 
 
-@lru_cache(maxsize=8)
-def principal_plane(runs: tuple[Run, ...]) -> Projection:
+@cached(LRUCache(8), key=lambda runs, traces: tuple(runs), lock=threading.Lock())
+def principal_plane(runs: Sequence[Run], traces: Sequence[Trace]) -> Projection:
     """The plane that best holds the paths. One that diverged would be all there is to see."""
-    traces = [trace_of(run) for run in runs]
     paths = [trace.weights for trace in traces if trace.outcome != Outcome.DIVERGED]
     paths = paths or [trace.weights for trace in traces]
-    points = np.vstack([path[np.linspace(0, len(path) - 1, SAMPLES).astype(int)] for path in paths])
-    centre = points.mean(axis=0)
-    _left, sizes, directions = np.linalg.svd(points - centre, full_matrices=False)
-    directions = directions[:2]
-    directions[directions @ (points[0] - centre) > 0] *= -1  # so that paths run left to right
-    shares = sizes[:2] ** 2 / np.sum(sizes**2) if sizes.any() else np.array([1.0, 0.0])
+    centre, directions, shares = _principal_components(paths)
+    directions[directions @ (paths[0][0] - centre) > 0] *= -1  # so that paths run left to right
 
     places = np.vstack([(path - centre) @ directions.T for path in paths])
     margin = MARGIN * (np.ptp(places, axis=0) + np.ptp(places) / 10) + 1e-3
@@ -89,3 +87,27 @@ def principal_plane(runs: tuple[Run, ...]) -> Projection:
     right, top = (places.max(axis=0) + margin).tolist()
     plane = Plane(runs[0].problem, centre, directions, shares)
     return Projection(Landscape(plane, ((left, right), (bottom, top))), plane)
+
+
+def _principal_components(paths: Sequence[Array]) -> tuple[Array, Array, Array]:
+    """The centre, two directions and their shares of the variance.
+
+    They come from the samples' products with each other, so that a large model's samples need
+    never be in memory all at once.
+    """
+    rows = [np.linspace(0, len(path) - 1, SAMPLES).astype(int) for path in paths]
+    dimension = paths[0].shape[1]
+    parts = [slice(at, at + WEIGHTS_AT_A_TIME) for at in range(0, dimension, WEIGHTS_AT_A_TIME)]
+
+    def samples(part: slice) -> Array:
+        return np.vstack([path[some, part] for path, some in zip(paths, rows, strict=True)])
+
+    centre = np.concatenate([samples(part).mean(axis=0) for part in parts])
+    products = sum(each @ each.T for each in (samples(part) - centre[part] for part in parts))
+    variances, mixtures = np.linalg.eigh(products)
+    variances, mixtures = np.maximum(variances[::-1], 0), mixtures[:, ::-1]
+    spanning = np.vstack([(samples(part) - centre[part]).T @ mixtures[:, :2] for part in parts])
+    directions = np.zeros((2, dimension))  # a lone weight has no second one
+    directions[:dimension] = np.linalg.qr(spanning).Q.T
+    shares = variances[:2] / variances.sum() if variances.any() else np.array([1.0, 0.0])
+    return centre, directions, shares

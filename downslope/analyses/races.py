@@ -1,6 +1,7 @@
 """Runs a scene: from its problem to its traces, and to where they lie in the picture."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -31,25 +32,34 @@ class RaceResult:
         # Batch normalisation adds weights, so runners with and without it have separate planes.
         preferred = self.scene.view.batch_norm_plane
         run = max(self.runs, key=lambda run: run.runner.training.batch_norm == preferred)
-        return _plane_for(run, self.runs)
+        return self.plane_for(run)
+
+    def plane_for(self, run: Run) -> Projection:
+        """That of all the runs on its problem."""
+        places = [place for place, other in enumerate(self.runs) if other.problem is run.problem]
+        return principal_plane([self.runs[n] for n in places], [self.traces[n] for n in places])
 
 
-def run_race(scene: Scene) -> RaceResult:
-    result = _raced(scene, None)
+Minima = list[CriticalPoint] | None
+
+
+def _raced(scene: Scene, minima: Minima) -> RaceResult:
+    runs = [Run.of(scene, runner, minima) for runner in scene.runners]
+    return RaceResult(scene, runs, [trace_of(run) for run in in_parts(runs)])
+
+
+def run_race(scene: Scene, raced: Callable[[Scene, Minima], RaceResult] = _raced) -> RaceResult:
+    """`raced` gives the runs and their traces, for the lowest minima that are known."""
+    result = raced(scene, None)
     if found := _missed_minima(result):
-        result = _raced(scene, lowest_minima([*result.minima, *found]))
+        result = raced(scene, lowest_minima([*result.minima, *found]))
     if scene.problem.names:
         return result
     traces = [
-        replace(trace, points=_plane_for(run, result.runs).at_every_step(trace))
+        replace(trace, points=result.plane_for(run).at_every_step(trace))
         for run, trace in zip(result.runs, result.traces, strict=True)
     ]
     return replace(result, traces=traces)
-
-
-def _raced(scene: Scene, minima: list[CriticalPoint] | None) -> RaceResult:
-    runs = [Run.of(scene, runner, minima) for runner in scene.runners]
-    return RaceResult(scene, runs, [trace_of(run) for run in in_parts(runs)])
 
 
 def _missed_minima(result: RaceResult) -> list[CriticalPoint]:
@@ -70,7 +80,3 @@ def _missed_minima(result: RaceResult) -> list[CriticalPoint]:
         if is_new:
             known.append(point)
     return known[len(result.minima) :]
-
-
-def _plane_for(run: Run, runs: list[Run]) -> Projection:
-    return principal_plane(tuple(other for other in runs if other.problem is run.problem))

@@ -1,12 +1,23 @@
 """A race, run many times over."""
 
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
 from numpy.typing import ArrayLike
 
+from downslope.analyses import tuning
 from downslope.analyses.basins import Basins, map_basins
 from downslope.analyses.sweeps import Sweep, run_sweep
 from downslope.api.scenes import SceneLike, load
+from downslope.engine.outside.rules import Unlisted
+from downslope.errors import SceneError
+from downslope.i18n import N_
+from downslope.scene import Runner
 from downslope.scene.compare import MAX_MAP
 from downslope.scene.validation import checked_number
+
+if TYPE_CHECKING:
+    import pandas
 
 
 def sweep(scene: SceneLike, **values: ArrayLike) -> Sweep:
@@ -17,3 +28,53 @@ def sweep(scene: SceneLike, **values: ArrayLike) -> Sweep:
 def basins(scene: SceneLike, size: int = 256) -> Basins:
     """Where each of `size` × `size` starts ends."""
     return map_basins(load(scene), int(checked_number("size", size, (1, MAX_MAP), "count")))
+
+
+@dataclass(frozen=True, repr=False)
+class Tuning(tuning.Tuning):
+    def table(self) -> "pandas.DataFrame":
+        """A row for each runner: the settings that were found, and its score before and after."""
+        import pandas
+
+        searched = dict.fromkeys(name for result in self.results for name in result.settings)
+        rows: list[dict[str, Any]] = []
+        for runner, before, found in zip(
+            self.scene.runners, self.before, self.results, strict=True
+        ):
+            rows.append(
+                {
+                    "runner": runner.look.label,
+                    **{name: found.settings.get(name) for name in searched},
+                    "arrived": found.score.arrived,
+                    "steps": _steps_to_the_goal(found.score),
+                    "final_loss": found.score.final_loss,
+                    "steps_before": _steps_to_the_goal(before),
+                    "final_loss_before": before.final_loss,
+                    "on_edge": " ".join(found.on_edge),
+                }
+            )
+        return pandas.DataFrame(rows)
+
+    def __repr__(self) -> str:
+        return self.table().to_string(index=False, na_rep="–")
+
+
+def _steps_to_the_goal(score: tuning.Score) -> float:
+    """The search counts a run that never arrives as a long one, which is no figure to report."""
+    return score.steps if score.arrived == 1 else float("inf")
+
+
+def tune(scene: SceneLike) -> Tuning:
+    """Give every runner the same search. `.scene` has the settings that it finds."""
+    loaded = load(scene)
+    for index, runner in enumerate(loaded.runners):
+        if not _can_be_tuned(runner):
+            message = N_("{name} has no learning rate to tune. Give it one, or leave it out.")
+            raise SceneError(message, name=runner.title).at(f"runners[{index}]")
+    return Tuning(**vars(tuning.tune(loaded)))
+
+
+def _can_be_tuned(runner: Runner) -> bool:
+    if isinstance(runner.optimizer, Unlisted):
+        return runner.has_rate
+    return tuning.searched_settings(runner)[0] in runner.hyperparameters

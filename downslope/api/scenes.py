@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from downslope.api.outside import as_runner
 from downslope.errors import SceneError, look_up
 from downslope.i18n import N_
 from downslope.scene import Scene, complete, from_link, preset
@@ -18,7 +19,7 @@ SceneLike = Scene | Mapping[str, Any] | str | os.PathLike[str]
 def load(source: SceneLike) -> Scene:
     """Only for the library and the command line: text from a visitor must never reach a path."""
     if not isinstance(source, str | os.PathLike):
-        return complete(source, MAX_LIBRARY_RUNNERS)
+        return complete(_with_outside_runners(source), MAX_LIBRARY_RUNNERS)
     if isinstance(source, str) and ("?" in source or "://" in source):
         return from_link(source)
     if isinstance(source, str) and (source.lower() in PRESETS or not _looks_like_a_path(source)):
@@ -29,6 +30,18 @@ def load(source: SceneLike) -> Scene:
     except OSError as error:
         message = N_("Cannot read {path}: {reason}.")
         raise SceneError(message, path=os.fspath(source), reason=error.strerror) from None
+
+
+def _with_outside_runners(fields: Any) -> Any:
+    if not isinstance(fields, Mapping) or not isinstance(fields.get("runners"), list | tuple):
+        return fields
+    runners = []
+    for index, written in enumerate(fields["runners"]):
+        try:
+            runners.append(as_runner(written))
+        except SceneError as error:
+            raise error.at(f"runners[{index}]") from None
+    return {**fields, "runners": runners}
 
 
 def _looks_like_a_path(text: str) -> bool:

@@ -3,6 +3,7 @@
 They depend on the seed alone, so runners with equal settings get equal luck.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
@@ -10,7 +11,8 @@ import numpy as np
 
 from downslope.optimizers import Array
 
-_BLOCK = 64
+_BLOCK = 64  # steps that are drawn for at once
+_MOST_NUMBERS = 1_000_000  # in such a block
 
 
 class Stream(IntEnum):
@@ -22,6 +24,7 @@ class Stream(IntEnum):
     BATCHES = 3
     WEIGHTS = 4
     STARTS = 5
+    MODEL = 6  # what a user's model draws by itself
 
 
 def generator(seed: int, stream: Stream) -> np.random.Generator:
@@ -37,7 +40,7 @@ def draws(
     """
     distinct, column = np.unique(seeds, return_inverse=True)
     generators = [generator(seed, stream) for seed in distinct.tolist()]
-    size = (_BLOCK, *shape)
+    size = (min(_BLOCK, math.ceil(_MOST_NUMBERS / math.prod(shape))), *shape)
     while True:
         blocks = [
             each.random(size) if stream == Stream.COINS else each.standard_normal(size)

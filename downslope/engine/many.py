@@ -1,9 +1,10 @@
 """Many runs that differ in their start, their seed or some settings. No histories are kept."""
 
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from itertools import repeat
 from typing import TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from downslope.engine.log import RunLog
 from downslope.engine.loop import Loop
 from downslope.engine.objective import NUMBERS
+from downslope.engine.outside.rules import Refused
 from downslope.engine.programs.in_place import InPlaceLoop, program_for_batch
 from downslope.engine.recorder import NUMBERS_IN_A_BLOCK, Recording, record
 from downslope.engine.run import Run
@@ -20,7 +22,9 @@ from downslope.progress import has_listener, in_parts
 
 CHUNK = 32_768  # runs at a time: few enough to bound memory, and enough for threads to gain
 MOST_THREADS = 4
+MOST_WEIGHTS_KEPT = 1000  # with more, the points of `Endings` are left empty, to bound memory
 Result = TypeVar("Result")
+Columns = TypeVar("Columns", Recording, "Endings")
 
 
 @dataclass(frozen=True)
@@ -47,14 +51,18 @@ def run_many(
     varied = varied or {}
     if starts is None:
         count = len(next(iter(varied.values()), seeds or [0]))
-        starts = np.repeat(run.origin[:, None], count, axis=1)
+        starts = np.broadcast_to(run.origin[:, None], (run.problem.dimension, count))
     with np.errstate(all="ignore"):
         if can_batch(run, varied):
-            recording = record(
-                run, _batch_loop(run, starts, varied, seeds), keep, is_timed=is_timed
-            )
-        else:
-            recording = _one_at_a_time(run, starts, varied, seeds, keep)
+            loop = _batch_loop(run, np.ascontiguousarray(starts), varied, seeds)
+            return _judged(run, record(run, loop, keep, is_timed=is_timed))
+        recordings = _one_at_a_time(run, starts, varied, seeds, keep)
+        if run.problem.dimension <= MOST_WEIGHTS_KEPT:
+            return _judged(run, _joined(list(recordings)))
+        return _joined([_without_points(_judged(run, each)) for each in recordings])
+
+
+def _judged(run: Run, recording: Recording) -> Endings:
     return Endings(
         **vars(judge(run, recording)),
         ends=recording.end,
@@ -62,6 +70,16 @@ def run_many(
         steps=recording.steps,
         kept=recording.kept,
     )
+
+
+def _without_points(endings: Endings) -> Endings:
+    none = np.empty((0, 1))
+    return replace(endings, ends=none, reached=none, kept=np.empty((len(endings.kept), 0, 1)))
+
+
+def _joined(parts: Sequence[Columns]) -> Columns:
+    columns = ([getattr(part, field.name) for part in parts] for field in fields(parts[0]))
+    return type(parts[0])(*(np.concatenate(column, axis=-1) for column in columns))
 
 
 def can_batch(run: Run, varied: Collection[str]) -> bool:
@@ -90,14 +108,27 @@ def _one_at_a_time(
     varied: Mapping[str, Array],
     seeds: Sequence[int] | None,
     keep: Collection[int],
-) -> Recording:
-    recordings = []
+) -> Iterator[Recording]:
     for index in in_parts(range(starts.shape[1])):
         single = run.with_settings(**{name: each[index].item() for name, each in varied.items()})
         single = replace(single, seed=seeds[index] if seeds else run.seed)
-        loop = Loop(single, starts[:, index].copy())
-        recordings.append(record(single, loop, keep, RunLog(single, loop)))
-    return Recording.joined(recordings)
+        start = starts[:, index].copy()
+        try:
+            loop = Loop(single, start)
+        except Refused:
+            yield record(single, _NoSteps(start), keep)
+        else:
+            yield record(single, loop, keep, RunLog(single, loop))
+
+
+@dataclass
+class _NoSteps:
+    """For settings that an outside optimizer refuses. The run's first step is undefined."""
+
+    start: Array
+
+    def __iter__(self) -> Iterator[tuple[Array, None]]:
+        return repeat((self.start * np.nan, None))
 
 
 def in_chunks(work: Callable[[slice], Result], count: int) -> list[Result]:

@@ -1,11 +1,12 @@
 """The loss as an optimizer gets it: on a minibatch, with noise, bias, clipping and decay."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
 
-from downslope.engine.chance import Stream
+from downslope.engine.chance import Stream, generator
 from downslope.engine.minibatches import minibatches
 from downslope.optimizers import Array, power
 from downslope.scene.runner import Perturbations
@@ -43,12 +44,16 @@ class PerturbedObjective:
         self.blocks = problem.blocks
         self.buffers = problem.first_buffers()
         self.settings = settings
+        self.seeds = seeds
         self.values = self.gradients = self.hessians = 0
 
         self._minibatches: Iterator[Problem] | None = None
         if problem.data and (settings["batch"] or np.inf) < problem.examples:
             examples = minibatches(problem.data, settings["batch"], settings["order"], seeds)
             self._minibatches = map(problem.on, examples)
+        if problem.uses_chance:
+            rng = generator(seeds[0], Stream.MODEL)
+            self._minibatches = (problem.with_seed(int(rng.integers(2**32))) for _ in count())
         shape = (problem.dimension,)
         self._proposals = draws(Stream.PROPOSALS, shape)
         self._coins = draws(Stream.COINS, ())

@@ -6,7 +6,7 @@ checking each step by itself would cost more than taking it.
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Protocol
 
@@ -40,11 +40,6 @@ class Recording:
     checkpoints: Array  # (WINDOWS + 1, D, B): at the edges of the windows
     travel: Array  # (WINDOWS, B): the length of the path within each
     kept: Array  # (kept steps, D, B)
-
-    @staticmethod
-    def joined(parts: Sequence["Recording"]) -> "Recording":
-        columns = ([getattr(part, field.name) for part in parts] for field in fields(Recording))
-        return Recording(*(np.concatenate(column, axis=-1) for column in columns))
 
 
 class Stepper(Protocol):
@@ -137,8 +132,8 @@ class _Recorder:
         if self.run.tolerance:
             is_level = meets_tolerance(self.run.problem, points, self.run.tolerance)
             if self.log and is_level.any():  # early stopping must not see what comes after
-                last = is_level.argmax()
-                points, is_level = points[:, : last + 1], is_level[: last + 1]
+                taken = slice(is_level.argmax() + 1)
+                points, is_level = points[:, taken], is_level[taken]
         losses, last_step = self._measure(points)
         is_good = self._note_endings(points, losses, self._last_points(points, is_level, last_step))
         if is_level is not None:

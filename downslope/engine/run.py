@@ -43,7 +43,7 @@ class Run:
 
     problem: Problem
     runner: Runner
-    start: tuple[float, ...]  # empty where the problem draws its own
+    start: tuple[float, ...]  # empty where the problem has or draws its own
     steps: int
     seed: int
     target: Target
@@ -65,6 +65,8 @@ class Run:
     def origin(self) -> Array:
         if self.start:
             return np.array(self.start, dtype=float)
+        if self.problem.start is not None:
+            return self.problem.start.copy()
         training = self.runner.training
         rng = generator(self.seed, Stream.WEIGHTS)
         return self.problem.first_weights(training.init, training.nonzero, rng)

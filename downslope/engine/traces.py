@@ -18,6 +18,7 @@ from downslope.scene.runner import Averaging
 from downslope.surfaces import CriticalPoint, Kind, close_in, length, newton_step, two_columns
 
 MOST_NUMBERS_KEPT = 1_000_000  # of weights that have no names. A longer run keeps every few steps.
+LEAST_POINTS_KEPT = 33  # however many weights there are
 CACHE_BYTES = 48_000_000
 AT_REST = 1e-9  # the last eighth's path, beside how far the run has come
 _KINDS = {Outcome.MINIMUM: Kind.MINIMUM, Outcome.SADDLE: Kind.SADDLE, Outcome.MAXIMUM: Kind.MAXIMUM}
@@ -88,16 +89,21 @@ def _bytes_of(trace: Trace) -> int:
 @cached(LRUCache(CACHE_BYTES, getsizeof=_bytes_of), lock=threading.Lock())
 @np.errstate(all="ignore")
 def trace_of(run: Run) -> Trace:
+    return follow(run, Loop(run, run.origin))
+
+
+@np.errstate(all="ignore")
+def follow(run: Run, loop: Loop) -> Trace:
     problem, runner = run.problem, run.runner
-    stride = 1 if problem.names else math.ceil(run.steps * problem.dimension / MOST_NUMBERS_KEPT)
-    wanted = np.append(np.arange(0, run.steps, stride), run.steps)
-    loop = Loop(run, run.origin)
+    wanted = _steps_to_keep(run)
     log = RunLog(run, loop)
     recording = record(run, loop, wanted, log)
 
     steps = int(recording.steps[0])
     kept_steps = np.append(wanted[wanted < steps], steps)
-    weights = recording.kept[: len(kept_steps), :, 0].copy()
+    weights = recording.kept[:, :, 0]
+    if len(kept_steps) < len(weights):
+        weights = weights[: len(kept_steps)].copy()  # to free the rest
     average = _average(weights, runner.averaging)
     was_stopped = bool(recording.was_stopped[0])
     stops_early = bool(runner.training.patience)
@@ -118,6 +124,18 @@ def trace_of(run: Run) -> Trace:
         average_losses=None if average is None else problem.value(average.T),
         workers=_workers(log.states[: steps + 1]) if log.states else None,
     )
+
+
+def _steps_to_keep(run: Run) -> Array:
+    problem = run.problem
+    stride = 1 if problem.names else math.ceil(run.steps * problem.dimension / MOST_NUMBERS_KEPT)
+    evenly = np.append(np.arange(0, run.steps, stride), run.steps)
+    if len(evenly) >= min(LEAST_POINTS_KEPT, run.steps + 1):
+        return evenly
+    # So few must crowd at the beginning, where most happens.
+    rows = np.arange(min(LEAST_POINTS_KEPT, run.steps + 1))
+    skipped: Array = np.round((run.steps - rows[-1]) * (rows / rows[-1]) ** 2).astype(int)
+    return rows + skipped
 
 
 def _verdict(run: Run, recording: Recording, weights: Array) -> Verdict:

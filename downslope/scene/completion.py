@@ -21,6 +21,7 @@ from downslope.surfaces import (
     is_valley,
 )
 
+GAIN = 0.9  # a model's goal is to lose this share of its first loss
 _first_domain = lru_cache(maxsize=64)(first_domain)
 
 
@@ -60,6 +61,9 @@ def _framed(draft: Draft, blueprint: Blueprint | None) -> Draft:
 def _default_goal(draft: Draft, blueprint: Blueprint | None) -> Goal:
     if blueprint and blueprint.target_loss is not None:
         return Goal(kind="loss", loss=blueprint.target_loss)
+    if draft.problem.start is not None:
+        first = float(draft.problem.value(draft.problem.start))
+        return Goal(kind="loss", loss=float(f"{first - GAIN * abs(first):.2g}"))
     if draft.domain is None:
         return Goal(kind="minimum")  # the lowest that a runner finds
 

@@ -13,6 +13,7 @@ from downslope.i18n import N_
 from downslope.scene.challenge import Challenge
 from downslope.scene.compare import Compare
 from downslope.scene.looks import with_looks
+from downslope.scene.ready import ReadySurface, check_size
 from downslope.scene.runner import DATA_SETTINGS, Runner, Training
 from downslope.scene.surface import Surface, landscape_of
 from downslope.scene.validation import Coordinate, Model, Real, Whole
@@ -83,6 +84,19 @@ class Draft(Model):
     def landscape(self) -> Landscape:
         return landscape_of(self.problem, self.frame)
 
+    def model_dump(self, **options: Any) -> dict[str, Any]:
+        """As it is written in a link or a file."""
+        message = N_(
+            "This comes from outside Downslope, and cannot travel in a link or a scene file. "
+            "To share the race, save it as .html."
+        )
+        if isinstance(self.surface, ReadySurface):
+            raise SceneError(message).at("surface")
+        for index, runner in enumerate(self.runners):
+            if not getattr(runner.optimizer, "can_be_written", True):
+                raise SceneError(message).at(f"runners[{index}]")
+        return super().model_dump(**options)
+
     @model_validator(mode="before")
     @classmethod
     def _check_version(cls, data: Any) -> Any:
@@ -108,6 +122,7 @@ class Draft(Model):
     @model_validator(mode="after")
     def _check_against_problem(self) -> Self:
         problem = self.problem
+        check_size(problem.dimension, len(self.runners))
         for index, runner in enumerate(self.runners):
             try:
                 _check_runner(runner, problem)
@@ -148,7 +163,7 @@ def check_count(runners: Any, limit: int) -> None:
 
 def has_map(problem: Problem) -> bool:
     """Whether the whole loss can be drawn, on a line or a plane."""
-    return problem.dimension <= 2
+    return problem.dimension <= 2 and problem.start is None
 
 
 def _check_runner(runner: Runner, problem: Problem) -> None:
@@ -186,6 +201,8 @@ def _check_start(start: tuple[float, ...], problem: Problem) -> None:
     if problem.has_layers:
         message = N_("A network draws its first weights. Choose them by “init” and “seed”.")
         raise SceneError(message).at("start")
+    if problem.start is not None:
+        raise SceneError(N_("Every runner starts from the model's own weights.")).at("start")
     if len(start) not in (problem.dimension, max(problem.dimension, 2)):
         message = N_("There are {count} entries, and the surface has {dimension} weights.")
         raise SceneError(message, count=len(start), dimension=problem.dimension).at("start")

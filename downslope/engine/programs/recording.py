@@ -8,6 +8,7 @@ import numpy as np
 
 from downslope.engine.chance import Stream
 from downslope.engine.loop import Loop
+from downslope.engine.outside.rules import Unlisted
 from downslope.engine.programs.listing import Instruction, Listing, Slot, Unrecordable, needed_for
 from downslope.engine.programs.symbolic import Symbolic, assign
 from downslope.engine.programs.trees import leaves, outline, with_leaves
@@ -135,6 +136,8 @@ class Recorder:
 
     @np.errstate(all="ignore")
     def program(self) -> Program:
+        if isinstance(self.run.runner.optimizer, Unlisted):
+            raise Unrecordable("Its steps are taken outside Downslope.")
         examples: list[Array] = []
         for _ in range(MOST_WIDENINGS):
             listing = Listing()

@@ -1,0 +1,150 @@
+"""A user's PyTorch model against plain training."""
+
+import copy
+import json
+import re
+import runpy
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+from numpy.testing import assert_allclose, assert_array_equal
+
+import downslope
+from downslope import from_model
+from downslope.engine import run_many, traces
+from tests.optional import optional
+
+torch = optional("torch")
+torch.set_num_threads(1)  # the other core has tests of its own
+nn = torch.nn
+ROOT = Path(__file__).parents[2]
+X = torch.linspace(-2, 2, 60).reshape(20, 3).sin()
+Y = X[:, :1] * X[:, 1:2]
+
+
+def loss(module):
+    return nn.functional.mse_loss(module(X), Y)
+
+
+def small_model(*more):
+    torch.manual_seed(0)
+    return nn.Sequential(nn.Linear(3, 6), *more, nn.Tanh(), nn.Linear(6, 1))
+
+
+def trained(module, make, steps):
+    module = copy.deepcopy(module)
+    optimizer = make([p for p in module.parameters() if p.requires_grad])
+    path, losses = [], []
+    for _ in range(steps + 1):
+        path.append(nn.utils.parameters_to_vector(optimizer.param_groups[0]["params"]).detach())
+        optimizer.zero_grad()
+        losses.append(loss(module))
+        losses[-1].backward()
+        optimizer.step()
+    return torch.stack(path), [each.item() for each in losses]
+
+
+def test_a_race_is_plain_training_and_leaves_the_module_alone(tmp_path):
+    module = small_model(nn.BatchNorm1d(6))
+    module[0].bias.requires_grad = False
+    before = copy.deepcopy(module.state_dict())
+    runners = [{"optimizer": kind, "lr": 0.05} for kind in (torch.optim.Adam, "adam")]
+    race = downslope.race({"surface": from_model(module, loss), "runners": runners, "steps": 8})
+
+    path, losses = trained(module, lambda params: torch.optim.Adam(params, 0.05), 8)
+    assert_array_equal(race.traces[0].weights, path)
+    assert_array_equal(race.traces[0].losses, losses)
+    assert_allclose(race.traces[1].weights, path, atol=1e-4)
+    assert all(torch.equal(before[name], now) for name, now in module.state_dict().items())
+    assert all(p.grad is None for p in module.parameters())
+    for ending in ("png", "gif", "html"):
+        race.save(tmp_path / f"race.{ending}")
+    with pytest.raises(downslope.SceneError, match=r"surface.*cannot travel"):
+        race.link()
+
+    recorded = downslope.paths({"mine": list(path)}, loss=race.scene.surface)
+    assert_array_equal(recorded.traces[0].losses, losses)
+
+
+def test_dropout_draws_anew_at_each_step_and_follows_the_seed():
+    scene = {"steps": 6, "runners": [{"optimizer": "sgd", "lr": 1e-6}]}
+
+    def moves(seed):
+        surface = from_model(small_model(nn.Dropout()), loss)
+        return np.diff(
+            downslope.race(scene | {"surface": surface, "seed": seed}).traces[0].weights.T
+        )
+
+    assert_array_equal(moves(0), moves(0))
+    assert not np.allclose(moves(0), moves(1), rtol=0.1, atol=0)
+    assert not np.allclose(moves(0)[:, 0], moves(0)[:, 1], rtol=0.1, atol=0)
+
+
+@pytest.mark.parametrize("has_bias", [False, True])
+def test_a_model_of_one_or_two_weights(has_bias):
+    surface = from_model(nn.Linear(1, 1, has_bias), lambda m: (m(X[:, :1]) - Y).square().mean())
+    assert downslope.race({"surface": surface, "runners": ["adam", "lbfgs"], "steps": 5}).show()
+
+
+def test_a_large_model_keeps_few_points_and_every_loss(monkeypatch):
+    monkeypatch.setattr(traces, "MOST_NUMBERS_KEPT", 10_000)
+    module = nn.Sequential(nn.Linear(3, 400), nn.Tanh(), nn.Linear(400, 1))
+    scene = {"surface": from_model(module, loss), "runners": [torch.optim.SGD], "steps": 100}
+    race = downslope.race(scene)
+    trace = race.traces[0]
+    path, losses = trained(module, torch.optim.SGD, 100)
+    assert len(trace.weights) == 33 and trace.kept_steps[[0, 1, -1]].tolist() == [0, 1, 100]
+    assert_array_equal(trace.weights, path[trace.kept_steps])
+    assert_array_equal(trace.losses, losses)
+    many = run_many(race.runs[0], varied={"lr": np.array([0.01, 0.001])}, keep=[5])
+    assert many.final_loss[1] == losses[-1] and not many.kept.size
+
+
+def test_mistakes_are_named():
+    module, batches = small_model(), iter(X.split(4))
+    for words, model, function in [
+        ("copy of yours", module, lambda _: loss(module)),
+        (r"one number.*\[20, 1\]", module, lambda m: m(X)),
+        ("one number", module, lambda m: loss(m).item()),
+        ("call to call", module, lambda m: m(next(batches)).sum()),
+        ("float32", small_model().half(), loss),
+        ("lazy", nn.LazyLinear(1), loss),
+        ("1,001,000 weights.*1,000,000", nn.Linear(1000, 1000), loss),
+        ("0 weights", nn.Tanh(), loss),
+    ]:
+        with pytest.raises(downslope.SceneError, match=words):
+            from_model(model, function)
+    surface = from_model(nn.Linear(3, 200_000), lambda m: m(X).mean())
+    for words, fields in [
+        ("up to 5 runners", {"runners": ["sgd"] * 6}),
+        ("Hessian", {"runners": ["newton"]}),
+        ("own weights", {"runners": ["sgd"], "start": [0, 0]}),
+    ]:
+        with pytest.raises(downslope.SceneError, match=words):
+            downslope.race({"surface": surface, **fields})
+
+
+def shortened(code):
+    """The examples' races are long enough to watch, which is too long for a test."""
+    return re.sub(r'"steps": \d+', '"steps": 4', code)
+
+
+def test_the_manuals_examples(tmp_path, monkeypatch):
+    optional("optax")
+    manual = (ROOT / "docs/library.md").read_text(encoding="utf-8")
+    code = "\n".join(re.findall(r"```py\n(.*?)```", manual, re.DOTALL))
+    monkeypatch.chdir(tmp_path)
+    Path("manual.py").write_text(shortened(code), encoding="utf-8")
+    runpy.run_path("manual.py")
+    assert Path("comparison.gif").exists()
+
+
+def test_the_notebook():
+    notebook = nbformat.read(ROOT / "examples/pytorch.ipynb", as_version=4)
+    for cell in notebook.cells:
+        cell.source = shortened(cell.source)
+    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": ROOT}}).execute()
+    assert json.dumps(notebook).count("<iframe srcdoc") == 3
