@@ -1,6 +1,6 @@
 """Peak memory of a model's race, with its picture, up to the limit on size. For Linux.
 
-    python -m benchmarks.model_memory
+python -m benchmarks.model_memory
 """
 
 import resource

@@ -62,6 +62,20 @@ def plain_loop(kind, module, loss, create_graph=False):
     return np.array(path)
 
 
+def in_groups(kind):
+    """As Muon and its relatives ask: the matrices apart from the rest."""
+
+    def make(params):
+        groups = [
+            {"params": [p for p in params if (p.ndim == 2) == is_matrix], "use_muon": is_matrix}
+            for is_matrix in (True, False)
+        ]
+        return kind([group for group in groups if group["params"]])
+
+    make.__name__ = kind.__name__
+    return make
+
+
 def compare(kind, scene, module, loss, **options):
     """The result in a word or two, and what there is to say about it."""
 
@@ -76,8 +90,10 @@ def compare(kind, scene, module, loss, **options):
     except downslope.SceneError as error:
         if "create_graph=True" in str(error):
             return compare(kind, scene, module, loss, create_graph=True)
+        if "needs parameter groups" in str(error):
+            return compare(in_groups(kind), scene, module, loss)
         try:
-            plain_loop(kind, module, loss)
+            plain_loop(kind, module, loss, create_graph=True)
         except Exception:
             return "refused, and its plain loop fails too", str(error)
         return "refused, though its plain loop runs", str(error)
@@ -88,6 +104,8 @@ def compare(kind, scene, module, loss, **options):
         return "DIFFERENT", f"by {np.abs(trace.weights - path[: trace.steps + 1]).max():.1e}"
     if trace.steps < STEPS:
         return "equal, until both blow up", f"after step {trace.steps}"
+    if not isinstance(kind, type):
+        return "equal", "in parameter groups"
     return "equal", "with create_graph=True" if options else ""
 
 

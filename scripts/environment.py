@@ -31,5 +31,7 @@ def install(extra: str = "", *others: str) -> None:
     print("Installing into .venv. This takes a minute or two, once.", flush=True)
     if not PYTHON.with_stem("pip").exists():
         venv.create(FOLDER, with_pip=True)
-    python("-m", "pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else ".", *others)
+    python(
+        "-m", "pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else ".", *others
+    )
     stamp.write_bytes(wanted)

@@ -25,14 +25,7 @@ def from_torch(cls: Callable[..., Any], /, **settings: Any) -> Runner:
     """
     stepper = _imported("in_torch", "torch").TorchStepper
     parameters = _parameters_of(cls)
-    weights = next(iter(parameters), "")
-    if weights in ("model", "optimizer"):
-        message = N_(
-            "{name} takes “{argument}”, and a runner has only weights to give. Pass a function "
-            "that makes it from those."
-        )
-        raise SceneError(message, name=title_of(cls, "PyTorch"), argument=weights)
-    parameters.pop(weights, None)
+    parameters.pop(next(iter(parameters), ""), None)  # the first takes the weights
     parameters = _with_inherited(cls, parameters)
     create_graph = bool(settings.pop("create_graph", False))
     given, rest = _shared_out(settings, parameters, "lr")
@@ -87,7 +80,7 @@ def _is_transformation(value: Any) -> bool:
 
 
 def _parameters_of(make: Any) -> Parameters:
-    if hasattr(make, "param_groups"):
+    if hasattr(make, "param_groups") and not isinstance(make, type):
         message = N_("Give the class {name} with its settings, and not an instance of it.")
         raise SceneError(message, name=type(make).__name__)
     if not callable(make):

@@ -170,6 +170,8 @@ def test_a_run_that_blows_up_or_breaks_down_gets_a_verdict():
         ({"optimizer": optim.Adam, "lr": -1}, "Invalid learning rate"),
         (optim.SGD([torch.zeros(1)]), "class SGD with its settings"),
         (optim.Muon, "2D"),
+        (from_torch(lambda model: optim.SGD(model.parameters())), "whole module"),
+        (from_torch(lambda params: ["use_muon" in group for group in params]), "parameter groups"),
         (optim.SparseAdam, "failed at step 1.*dense gradients"),
     ],
 )

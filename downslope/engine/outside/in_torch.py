@@ -5,6 +5,7 @@ optimizer.step(closure)
 """
 
 import inspect
+from typing import Any
 
 import numpy as np
 import torch
@@ -16,6 +17,9 @@ from downslope.errors import SceneError
 from downslope.i18n import N_
 from downslope.optimizers import Array
 
+# What PyTorch says when a tensor is searched or indexed as if it were a group's dict.
+TAKEN_FOR_A_GROUP = ("Tensor.__contains__", "too many indices for tensor")
+
 
 class TorchStepper:
     breakdowns: tuple[type[Exception], ...] = (ArithmeticError, torch.linalg.LinAlgError)
@@ -26,7 +30,7 @@ class TorchStepper:
         self._chance = TorchChance(f.seeds[0])
         self._params = [torch.nn.Parameter(torch.tensor(each)) for each in self._blocks.split(p)]
         with self._chance.in_use():
-            self._optimizer = rule.source.make(list(self._params), **rule.arguments())
+            self._optimizer = _made(rule, list(self._params))
         if hasattr(self._optimizer, "train"):  # the schedule-free ones ask for it
             self._optimizer.train()
         closure = inspect.signature(self._optimizer.step).parameters.get("closure")
@@ -82,8 +86,33 @@ class TorchStepper:
             param.grad = part
 
     def _needs_a_graph(self, rule: Outside) -> SceneError:
-        if self._create_graph or not self._f.problem.has_hessian:
+        if not self._f.problem.has_hessian:
+            message = N_(
+                "{name} differentiates the gradient, which needs a surface with a Hessian."
+            )
+        elif self._create_graph:
             message = N_("{name} differentiates the loss by itself, which it cannot do here.")
         else:
             message = N_("{name} differentiates the gradient. Give it create_graph=True.")
         return SceneError(message, name=rule.title)
+
+
+def _made(rule: Outside, params: list[torch.nn.Parameter]) -> Any:
+    """One that wants more than a list of weights fails in words that do not say so."""
+    try:
+        return rule.source.make(params, **rule.arguments())
+    except Exception as error:
+        first = next(iter(inspect.signature(rule.source.make).parameters), "")
+        if first in ("model", "module"):
+            message = N_("{name} needs a whole module, and a runner has only weights to give.")
+        elif first in ("optimizer", "base_optimizer"):
+            message = N_(
+                "{name} wraps another optimizer. Pass a function of params that makes both."
+            )
+        elif any(words in str(error) for words in TAKEN_FOR_A_GROUP):
+            message = N_(
+                "{name} needs parameter groups. Pass a function of params that makes them."
+            )
+        else:
+            raise
+        raise SceneError(message, name=rule.title) from error
