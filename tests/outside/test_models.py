@@ -1,7 +1,6 @@
 """A user's PyTorch model against plain training."""
 
 import copy
-import json
 import re
 import runpy
 from pathlib import Path
@@ -147,4 +146,5 @@ def test_the_notebook():
     for cell in notebook.cells:
         cell.source = shortened(cell.source)
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": ROOT}}).execute()
-    assert json.dumps(notebook).count("<iframe srcdoc") == 3
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert sum("<iframe" in each.get("data", {}).get("text/html", "") for each in outputs) == 3

@@ -13,22 +13,24 @@ import downslope
 from downslope.analyses import projections
 
 
+def rosenbrock(p):
+    return (100 * (p[1:] - p[:-1] ** 2) ** 2 + (1 - p[:-1]) ** 2).sum()
+
+
 def recorded(method, start):
     path = [np.array(start, dtype=float)]
-    optimize.minimize(
-        optimize.rosen, start, method=method, callback=lambda p: path.append(p.copy())
-    )
+    optimize.minimize(rosenbrock, start, method=method, callback=lambda p: path.append(p.copy()))
     return np.array(path)
 
 
 @pytest.mark.parametrize("start", [[-1.2, 1], [-1.2, 1, 0.5, 0, 0.3]])
 def test_paths_of_other_lengths_and_starts_keep_their_true_losses(start, tmp_path):
     paths = {"BFGS": recorded("BFGS", start), "CG": recorded("CG", np.add(start, 1))}
-    race = downslope.paths(paths, loss=optimize.rosen)
+    race = downslope.paths(paths, loss=rosenbrock)
     assert [runner.title for runner in race.scene.runners] == list(paths)
     for trace, path in zip(race.traces, paths.values(), strict=True):
         assert_array_equal(trace.weights, path)
-        assert_array_equal(trace.losses, [optimize.rosen(p) for p in path])
+        assert_array_equal(trace.losses, [rosenbrock(p) for p in path])
     assert race.traces[1].arrival and (len(start) > 2 or race.traces[1].outcome == "minimum")
     for ending in ("png", "html"):
         race.save(tmp_path / f"race.{ending}")
