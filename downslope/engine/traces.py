@@ -9,7 +9,7 @@ from cachetools import LRUCache, cached
 
 from downslope.engine.log import WORKER_STATE, RunLog
 from downslope.engine.loop import Loop, averaged
-from downslope.engine.recorder import Recording, record
+from downslope.engine.recorder import Recording, record, window_edges
 from downslope.engine.run import Run
 from downslope.engine.trends import AT_DISTANCE, scale_of
 from downslope.engine.verdicts import OUTCOMES, Outcome, Verdict, judge
@@ -135,7 +135,7 @@ def _steps_to_keep(run: Run) -> Array:
     # So few must crowd at the beginning, where most happens.
     rows = np.arange(min(LEAST_POINTS_KEPT, run.steps + 1))
     skipped: Array = np.round((run.steps - rows[-1]) * (rows / rows[-1]) ** 2).astype(int)
-    return rows + skipped
+    return np.union1d(rows + skipped, window_edges(run.steps)[2:3])  # where the last quarter begins
 
 
 def _verdict(run: Run, recording: Recording, weights: Array) -> Verdict:

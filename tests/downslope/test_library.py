@@ -134,6 +134,22 @@ def test_a_function_of_ten_variables_races_and_is_drawn_on_a_plane(tmp_path):
         race.save(tmp_path / f"race.{ending}")
 
 
+def test_every_built_in_rule_is_exported():
+    for kind in OPTIMIZERS.values():
+        is_built_in = kind.__module__.startswith("downslope.")
+        assert not is_built_in or getattr(downslope.optimizers, kind.__name__) is kind
+
+
+@pytest.mark.parametrize(
+    ("surface", "runner", "name"), [("network", "sgd", "batch"), ("beale", "hogwild", "workers")]
+)
+def test_a_count_can_be_swept(surface, runner, name):
+    scene = {"surface": surface, "steps": 9}
+    swept = downslope.sweep(scene | {"runners": [runner]}, **{name: [2, 5]}).final_loss[0]
+    alone = [final_loss({"optimizer": runner, name: count}, **scene) for count in (2, 5)]
+    assert swept.tolist() == alone and alone[0] != alone[1]
+
+
 def test_the_table():
     race = downslope.race("cliff")
     table = race.table()

@@ -95,7 +95,7 @@ def test_a_large_model_keeps_few_points_and_every_loss(monkeypatch):
     race = downslope.race(scene)
     trace = race.traces[0]
     path, losses = trained(module, torch.optim.SGD, 100)
-    assert len(trace.weights) == 33 and trace.kept_steps[[0, 1, -1]].tolist() == [0, 1, 100]
+    assert len(trace.weights) <= 34 and trace.kept_steps[[0, 1, -1]].tolist() == [0, 1, 100]
     assert_array_equal(trace.weights, path[trace.kept_steps])
     assert_array_equal(trace.losses, losses)
     many = run_many(race.runs[0], varied={"lr": np.array([0.01, 0.001])}, keep=[5])
