@@ -43,10 +43,11 @@ class Run:
 
     problem: Problem
     runner: Runner
-    start: tuple[float, ...]  # empty where the problem draws its own
+    start: tuple[float, ...]  # empty where the problem has or draws its own
     steps: int
     seed: int
     target: Target
+    tolerance: float | None = None  # it stops where the true gradient is no longer than this
 
     @staticmethod
     def of(scene: Scene, runner: Runner, minima: Sequence[CriticalPoint] | None = None) -> "Run":
@@ -55,12 +56,17 @@ class Run:
             minima = scene.landscape.lowest_minima if scene.domain else []
         problem = _normalised(scene.problem) if runner.training.batch_norm else scene.problem
         target = Target(scene.goal, scene.domain and scene.frame, tuple(minima))
-        return Run(problem, runner.unnamed(), scene.origin, scene.steps, scene.seed, target)
+        start = scene.origin_of(runner)
+        return Run(
+            problem, runner.unnamed(), start, scene.steps, scene.seed, target, scene.tolerance
+        )
 
     @property
     def origin(self) -> Array:
         if self.start:
             return np.array(self.start, dtype=float)
+        if self.problem.start is not None:
+            return self.problem.start.copy()
         training = self.runner.training
         rng = generator(self.seed, Stream.WEIGHTS)
         return self.problem.first_weights(training.init, training.nonzero, rng)

@@ -9,7 +9,7 @@ from cachetools import LRUCache, cached
 
 from downslope.engine.log import WORKER_STATE, RunLog
 from downslope.engine.loop import Loop, averaged
-from downslope.engine.recorder import Recording, record
+from downslope.engine.recorder import Recording, record, window_edges
 from downslope.engine.run import Run
 from downslope.engine.trends import AT_DISTANCE, scale_of
 from downslope.engine.verdicts import OUTCOMES, Outcome, Verdict, judge
@@ -18,6 +18,7 @@ from downslope.scene.runner import Averaging
 from downslope.surfaces import CriticalPoint, Kind, close_in, length, newton_step, two_columns
 
 MOST_NUMBERS_KEPT = 1_000_000  # of weights that have no names. A longer run keeps every few steps.
+LEAST_POINTS_KEPT = 33  # however many weights there are
 CACHE_BYTES = 48_000_000
 AT_REST = 1e-9  # the last eighth's path, beside how far the run has come
 _KINDS = {Outcome.MINIMUM: Kind.MINIMUM, Outcome.SADDLE: Kind.SADDLE, Outcome.MAXIMUM: Kind.MAXIMUM}
@@ -49,6 +50,7 @@ class Trace:
     average: Array | None = None  # Polyak's, shaped like `points`
     average_losses: Array | None = None
     workers: Workers | None = None
+    has_met_tolerance: bool = False  # then it ends on the first point that does
 
     def __post_init__(self) -> None:
         for array in (self.weights, self.points, self.evaluations, *self.metrics.values()):
@@ -87,17 +89,23 @@ def _bytes_of(trace: Trace) -> int:
 @cached(LRUCache(CACHE_BYTES, getsizeof=_bytes_of), lock=threading.Lock())
 @np.errstate(all="ignore")
 def trace_of(run: Run) -> Trace:
+    return follow(run, Loop(run, run.origin))
+
+
+@np.errstate(all="ignore")
+def follow(run: Run, loop: Loop) -> Trace:
     problem, runner = run.problem, run.runner
-    stride = 1 if problem.names else math.ceil(run.steps * problem.dimension / MOST_NUMBERS_KEPT)
-    wanted = np.append(np.arange(0, run.steps, stride), run.steps)
-    loop = Loop(run, run.origin)
+    wanted = _steps_to_keep(run)
     log = RunLog(run, loop)
     recording = record(run, loop, wanted, log)
 
     steps = int(recording.steps[0])
     kept_steps = np.append(wanted[wanted < steps], steps)
-    weights = recording.kept[: len(kept_steps), :, 0].copy()
+    weights = recording.kept[:, :, 0]
+    if len(kept_steps) < len(weights):
+        weights = weights[: len(kept_steps)].copy()  # to free the rest
     average = _average(weights, runner.averaging)
+    was_stopped = bool(recording.was_stopped[0])
     stops_early = bool(runner.training.patience)
     return Trace(
         weights=weights,
@@ -106,8 +114,9 @@ def trace_of(run: Run) -> Trace:
         metrics=log.metrics(steps + 1),
         evaluations=np.array(log.counts[: 3 * steps + 3], dtype=np.int32).reshape(-1, 3),
         verdict=_verdict(run, recording, weights),
-        was_stopped=bool(recording.was_stopped[0]),
-        events={sentence: t for sentence, t in log.events.items() if t <= steps + 1},
+        was_stopped=was_stopped,
+        has_met_tolerance=bool(recording.has_met_tolerance[0]),
+        events={sentence: t for sentence, t in log.events.items() if t <= steps + was_stopped},
         result=log.best_point.copy() if stops_early else weights[-1],
         result_step=min(log.best_step, steps) if stops_early else steps,
         buffers=[log.buffers[step] for step in kept_steps] if log.buffers else [],
@@ -117,6 +126,18 @@ def trace_of(run: Run) -> Trace:
     )
 
 
+def _steps_to_keep(run: Run) -> Array:
+    problem = run.problem
+    stride = 1 if problem.names else math.ceil(run.steps * problem.dimension / MOST_NUMBERS_KEPT)
+    evenly = np.append(np.arange(0, run.steps, stride), run.steps)
+    if len(evenly) >= min(LEAST_POINTS_KEPT, run.steps + 1):
+        return evenly
+    # So few must crowd at the beginning, where most happens.
+    rows = np.arange(min(LEAST_POINTS_KEPT, run.steps + 1))
+    skipped: Array = np.round((run.steps - rows[-1]) * (rows / rows[-1]) ** 2).astype(int)
+    return np.union1d(rows + skipped, window_edges(run.steps)[2:3])  # where the last quarter begins
+
+
 def _verdict(run: Run, recording: Recording, weights: Array) -> Verdict:
     verdicts = judge(run, recording)
     outcome = OUTCOMES[verdicts.outcomes[0]]
@@ -124,6 +145,7 @@ def _verdict(run: Run, recording: Recording, weights: Array) -> Verdict:
     is_at_rest = recording.travel[-1, 0] <= AT_REST * scale
     if not (run.runner.is_random or run.runner.has_workers):  # those may just be pausing
         is_at_rest |= not np.ptp(weights[-3:], axis=0).any()
+    is_at_rest &= not recording.has_met_tolerance[0]  # it was told to stop
     arrival, first_met = (
         int(step[0]) if np.isfinite(step[0]) else None
         for step in (verdicts.arrival, recording.first_met)
