@@ -10,10 +10,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
 from runpy import run_module
+from typing import Any
 
 from downslope.api import FIGURES, load, race
 from downslope.errors import SceneError
-from downslope.i18n import _, use_language
+from downslope.i18n import N_, _, use_language
 from downslope.optimizers import OPTIMIZERS
 from downslope.progress import listening
 from downslope.scene import to_link
@@ -36,10 +37,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         elif options.command == "link":
             print(to_link(load(options.scene)))
         else:
+            choices = _file_choices(options)
             result = race(options.scene)
             if options.output:
                 with _progress() if options.progress else nullcontext():
-                    result.save(options.output, options.figure)
+                    result.save(options.output, options.figure, **choices)
             print(result)
     except SceneError as error:
         print(f"downslope: {error}", file=sys.stderr)
@@ -47,6 +49,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _file_choices(options: argparse.Namespace) -> dict[str, Any]:
+    names = ("size", "title", "panels", "step", "details")
+    given = {name: value for name, value in vars(options).items() if name in names}
+    if given and not options.output:
+        message = N_("This is about a file. Name one with -o, such as -o figure.png.")
+        raise SceneError(message).at(f"--{next(iter(given))}")
+    if "panels" in given:
+        given["panels"] = " ".join(given["panels"])
+    return given
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -69,6 +82,21 @@ def _parser() -> argparse.ArgumentParser:
     )
     run.add_argument(
         "--figure", choices=FIGURES, default="race", help=_("what a .png, .svg or .pdf shows")
+    )
+    file = run.add_argument_group(_("about the file"), argument_default=argparse.SUPPRESS)
+    file.add_argument(
+        "--size", metavar="WxH", help=_("in inches, or such as 15x10cm or 1200x800px")
+    )
+    file.add_argument("--title", metavar="TEXT", help=_("a title above the figure"))
+    file.add_argument(
+        "--panels",
+        metavar="A,B",
+        action="append",
+        help=_("what to show") + ": picture, grid, loss, gap, gradient, distance, step, …",
+    )
+    file.add_argument("--step", metavar="N", type=int, help=_("the step that a still shows"))
+    file.add_argument(
+        "--details", action="store_true", help=_("make a .csv the whole iteration table")
     )
     run.add_argument(
         "--progress",

@@ -1,6 +1,7 @@
 """From a scene to a race, and from a race to a picture or a file."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,10 +13,11 @@ from downslope.api.scenes import SceneLike, load
 from downslope.engine.anatomy import anatomy_of
 from downslope.errors import SceneError, look_up
 from downslope.i18n import N_
-from downslope.render import comparisons, tables
+from downslope.render import comparisons, panels, tables
 from downslope.render.basin_maps import basin_map
-from downslope.render.charts import effective_rate_chart, loss_chart
+from downslope.render.charts import effective_rate_chart
 from downslope.render.files import STILLS, write_file
+from downslope.render.layout import AS_ON_SCREEN, Layout, check_options
 from downslope.render.marks import Figure
 from downslope.render.picture import race_picture, viewport_of
 from downslope.render.player.page import notebook_html, standalone_page
@@ -42,31 +44,73 @@ class Race(RaceResult):
     def link(self) -> str:
         return to_link(self.scene)
 
-    def table(self) -> "pandas.DataFrame":
-        """Every point of every path, with the columns of the CSV."""
+    def table(self, details: bool = False) -> "pandas.DataFrame":
+        """Every point of every path, with the columns of the CSV.
+
+        `details` adds the gradient's norm, the length of the step that led there, f − f*, the
+        distance to the minimum and the evaluations so far.
+        """
         import pandas
 
-        return pandas.DataFrame(list(tables.path_rows(self)), columns=tables.path_columns(self))
+        rows = list(tables.path_rows(self, details))
+        return pandas.DataFrame(rows, columns=tables.path_columns(self, details))
 
-    def save(self, path: str | os.PathLike[str], figure: str = "race") -> None:
-        """Write the format that the path's ending names. `figure` is one of `FIGURES`."""
-        write_file(Path(path), lambda ending: self.file(ending, figure))
+    def plot(
+        self, ax: Any = None, panel: str = "picture", step: int | None = None, legend: bool = True
+    ) -> Any:
+        """Draw the picture, or the chart that `panel` names, on Matplotlib axes. Returns them."""
+        from downslope.render.matplotlib import stills
 
-    def file(self, ending: str, figure: str = "race") -> bytes:
-        from downslope.render.matplotlib import movies
+        step = self._shown_step(Layout(step=step))
+        first, *_others = panels.chosen(self.parts(step), [panel])
+        if first.title:
+            raise SceneError(N_("This has a picture for each runner. Use save for it.")).at("panel")
+        return stills.plot(self.scene, first, step, ax, legend)
 
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        figure: str = "race",
+        *,
+        size: str | Sequence[float] | None = None,
+        title: str = "",
+        panels: str | Sequence[str] | None = None,
+        step: int | None = None,
+        details: bool = False,
+    ) -> None:
+        """Write the format that the path's ending names. `figure` is one of `FIGURES`.
+
+        `size` is in inches, or text such as "15x10cm". `panels` names what to show, such as
+        ["picture", "gap"] or "grid". `step` is the one that a still shows. `details` is for a CSV.
+        """
+        layout = Layout(size, title, panels, step)
+        write_file(Path(path), lambda ending: self.file(ending, figure, layout, details))
+
+    def file(
+        self,
+        ending: str,
+        figure: str = "race",
+        layout: Layout = AS_ON_SCREEN,
+        details: bool = False,
+    ) -> bytes:
         figure = look_up(figure, FIGURES)
-        if ending in STILLS:
-            return self._still(figure, ending)
-        if figure != "race":
+        if figure != "race" and ending not in STILLS:
             raise SceneError(N_("This figure can be saved as .png, .svg or .pdf."))
+        check_options(vars(layout) | {"details": details or None}, ending, figure)
+        if ending in STILLS:
+            return self._still(figure, layout, ending)
         if ending == "json":
             return to_json(self.scene).encode()
         if ending == "csv":
-            return tables.paths_csv(self)
+            return tables.paths_csv(self, details)
         if ending == "html":
             return standalone_page(self.show()).encode()
-        return {"gif": movies.gif, "mp4": movies.mp4}[ending](self.scene, self.picture())
+        return self._movie(layout, ending)
+
+    def parts(self, step: int = 0) -> dict[str, panels.Part]:
+        """What `panels` can name."""
+        marks, charts = self._laid_open(None, step)
+        return panels.parts_of(self, lambda: race_picture(self, marks), charts, step)
 
     def picture(self, inspected: int | None = None, playhead: int | None = None) -> Figure:
         """`inspected` is the runner whose steps near `playhead` are laid open."""
@@ -88,24 +132,39 @@ class Race(RaceResult):
         diagrams = step_diagrams(viewport_of(self), run, runner, steps, playhead)
         return diagrams, list(effective_rate_chart(self.scene, runner, steps))
 
-    def _still(self, figure: str, ending: str) -> bytes:
+    def _shown_step(self, layout: Layout) -> int:
+        paused_at, last = self.scene.view.paused_at, self.scene.steps
+        return layout.shown_step(last if paused_at is None else paused_at, last)
+
+    def _panels(self, layout: Layout, step: int, with_chart: bool) -> list[panels.Panel]:
+        parts = self.parts(step)
+        names = layout.panel_names() or panels.on_screen(self.scene, parts, with_chart)
+        return panels.chosen(parts, names)
+
+    def _movie(self, layout: Layout, ending: str) -> bytes:
+        from downslope.render.matplotlib import movies
+
+        film = {"gif": movies.gif, "mp4": movies.mp4}[ending]
+        return film(self.scene, self._panels(layout, self._shown_step(layout), False), layout)
+
+    def _still(self, figure: str, layout: Layout, ending: str) -> bytes:
         from downslope.render.matplotlib import stills
 
         scene = self.scene
         titles = [runner.title for runner in scene.runners]
         if figure == "race":
-            step = scene.steps if scene.view.paused_at is None else scene.view.paused_at
-            return stills.race_still(self.picture(), loss_chart(self), step, ending)
+            step = self._shown_step(layout)
+            return stills.race_still(scene, self._panels(layout, step, True), step, layout, ending)
         if figure == "sensitivity":
             chart = comparisons.sensitivity_figure(scene, rate_sensitivity(scene))
-            return stills.figure_still(chart, "", ending)
+            return stills.figure_still(chart, "", layout, ending)
         if figure == "heat-map":
             scores = heat_map(scene)
             chart = comparisons.heat_map_figure(scene, scores)
-            return stills.figure_still(chart, titles[scores.runners[0]], ending)
+            return stills.figure_still(chart, titles[scores.runners[0]], layout, ending)
         found = map_basins(scene, scene.compare.size)
         maps = [basin_map(scene, found, index) for index in range(len(titles))]
-        return stills.basins_still(titles, maps, ending)
+        return stills.basins_still(titles, maps, layout, ending)
 
     def _repr_html_(self) -> str:
         return notebook_html(self.show())

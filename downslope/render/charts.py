@@ -1,15 +1,19 @@
 """The charts beside a race's picture, each with a line for every runner."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
+from downslope.analyses import convergence
+from downslope.analyses.convergence import Measure
 from downslope.analyses.races import RaceResult
 from downslope.engine import Outcome, Trace
 from downslope.engine.anatomy import Anatomy
 from downslope.engine.costs import COSTS, spent
 from downslope.i18n import _
+from downslope.numerals import short_number
 from downslope.optimizers import Array
 from downslope.render.marks import (
     Axis,
@@ -24,25 +28,35 @@ from downslope.render.marks import (
     place,
 )
 from downslope.render.picture import MOST_FRAMES, some_steps
-from downslope.render.scales import Scale, linear_axis, log_axis, loss_axis, padded
+from downslope.render.scales import Scale, decay_axis, linear_axis, log_axis, loss_axis, padded
 from downslope.scene import Scene
+from downslope.surfaces import is_as_low
 
 CLASS_COLORS = ("#e8923a", "#4a90d9")
 MOST_EXAMPLES_SHOWN = 250  # of each class
 BLOW_UP_SHOWN = 1e9  # times the first loss
+FEW_STEPS = 40  # a line of no more has a dot at each
+FEW_TICKS = 5  # an axis of no more steps would get ticks between them
+ROUNDING = 2 * np.finfo(float).eps  # beside the numbers that a difference is taken of
+OUT_OF_SIGHT = 1e-6  # times the bottom of a log axis. Zero is drawn there.
 
 
 @dataclass(frozen=True)
 class Chart:
     name: str
     title: str
-    figure: Figure
+    source: Figure | Callable[[], Figure]  # a function is called only if the chart is looked at
     is_over_steps: bool = False  # then it shows the playhead, and moves it
     scale: Scale | None = None  # of the losses on it
 
+    @cached_property
+    def figure(self) -> Figure:
+        return self.source if isinstance(self.source, Figure) else self.source()
+
 
 def race_charts(race: RaceResult) -> list[Chart]:
-    return [loss_chart(race), *_accuracy_chart(race), *_held_out_chart(race), *_rate_chart(race)]
+    others = [*_accuracy_chart(race), *_held_out_chart(race), *_rate_chart(race)]
+    return [loss_chart(race), *others, *_convergence_charts(race)]
 
 
 def line(
@@ -60,7 +74,8 @@ def line(
     own: Place = {"color": look.color, "runner": runner, "role": role, **points}
     if is_dotted:
         return [Path(**own, width=1.8, dash="dot")]
-    return [Path(**own, width=1.8), Trail(**own, width=0, shape=look.shape, size=8, steps=steps)]
+    path = Path(**own, width=1.8, shape=look.shape if len(y) <= FEW_STEPS + 1 else None)
+    return [path, Trail(**own, width=0, shape=look.shape, size=8, steps=steps)]
 
 
 def _steps_that_show(y: Array) -> Array:
@@ -107,13 +122,80 @@ def loss_chart(race: RaceResult) -> Chart:
 def _cost_axis(race: RaceResult) -> Axis:
     scene = race.scene
     totals = [float(spent(scene, index, trace)[-1]) for index, trace in enumerate(race.traces)]
-    end = max(1, *totals, scene.steps if scene.view.cost == "steps" else 0)
+    runs_to_the_end = scene.view.cost == "steps" and scene.tolerance is None
+    end = max(1, *totals, scene.steps if runs_to_the_end else 0)
     title = _(COSTS[scene.view.cost])
     if "validation_loss" in race.traces[0].metrics:
         title = _("{unit} (solid: training, dotted: validation)").format(unit=title)
     if scene.view.log_time:
         return log_axis(title, [1, max(end, 2)], margin=0)
-    return Axis(title, (0, end))
+    ticks = {
+        float(count): str(count) for count in range(FEW_TICKS + 1) if count <= end <= FEW_TICKS
+    }
+    return Axis(title, (0, end), ticks=ticks)
+
+
+def _convergence_charts(race: RaceResult) -> Iterator[Chart]:
+    """On their log scales, linear convergence is a straight line, and quadratic a steepening fall."""
+    is_whole = all(len(trace.weights) == trace.steps + 1 for trace in race.traces)
+    if race.scene.problem.has_layers or not is_whole:
+        return
+    chart = partial(Chart, is_over_steps=race.scene.view.cost == "steps")
+
+    def decay(measure: Measure, rounding: float) -> Callable[[], Figure]:
+        return partial(_decay_figure, race, measure, rounding)
+
+    farthest = max((float(np.linalg.norm(minimum.at)) for minimum in race.minima), default=0)
+    if (lowest := convergence.lowest_loss(race)) is not None:
+        yield chart("gap", "f − f*", partial(_gap_figure, race, lowest))
+    yield chart("gradient", "‖∇f‖", decay(convergence.gradient_norms, 0))
+    if convergence.has_distance(race):
+        yield chart("distance", "‖x − x*‖", decay(convergence.distances, ROUNDING * farthest))
+    yield chart("step", _("Step length"), decay(convergence.step_lengths, ROUNDING * farthest))
+
+
+def _gap_figure(race: RaceResult, lowest: float) -> Figure:
+    def gaps(race: RaceResult, runner: int) -> Array:
+        """A runner that falls below f* has no gap, and its line ends."""
+        gaps = convergence.gaps(race, runner)
+        return np.where((gaps >= 0) | is_as_low(lowest - gaps, lowest), gaps, np.nan)
+
+    figure = _decay_figure(race, gaps, ROUNDING * abs(lowest))
+    title = _("{unit} (f* = {value}, the lowest minimum found)")
+    title = title.format(unit=figure.x.title, value=short_number(lowest, 6))
+    return replace(figure, x=replace(figure.x, title=title))
+
+
+def _decay_figure(race: RaceResult, measure: Measure, rounding: float) -> Figure:
+    """What is smaller than `rounding` is noise, and is drawn on a line that says so."""
+    scene = race.scene
+    rows = [measure(race, index) for index in range(len(race.traces))]
+    first = max(float(np.nan_to_num(row[:2], posinf=0).max()) for row in rows)
+    sound = [trace.outcome not in (Outcome.DIVERGED, Outcome.ESCAPED) for trace in race.traces]
+    # As on the loss chart, a run that blows up does not squash the rest.
+    covered = [
+        np.minimum(row, np.inf if is_sound else first * (10 if any(sound) else BLOW_UP_SHOWN))
+        for row, is_sound in zip(rows, sound, strict=True)
+    ]
+    x_axis, y_axis = _cost_axis(race), decay_axis(np.concatenate(covered), first, rounding)
+    bottom, top = y_axis.range
+    marks: list[Mark] = []
+    if rounding > bottom:
+        marks += _rounding_line(x_axis, rounding)
+    floor = rounding if rounding > bottom else bottom * OUT_OF_SIGHT
+    for index, (row, trace) in enumerate(zip(rows, race.traces, strict=True)):
+        y = np.clip(row, floor, top / OUT_OF_SIGHT)
+        marks += line(scene, index, y, spent(scene, index, trace))
+    return Figure(marks, x_axis, y_axis)
+
+
+def _rounding_line(x_axis: Axis, rounding: float) -> list[Mark]:
+    words: Place = {"texts": [_("rounding error")], "size": 11, "side": "above"}
+    middle = np.sqrt(np.prod(x_axis.range)) if x_axis.is_log else np.mean(x_axis.range)
+    return [
+        Path(**place(x_axis.range, [rounding] * 2), color="muted", width=1, dash="dash"),
+        Labels(**place([middle], [rounding]), color="muted", **words),
+    ]
 
 
 def _losses_to_cover(race: RaceResult, trace: Trace) -> Array:

@@ -18,6 +18,7 @@ FORMATS = {
     "json": N_("JSON: the scene"),
 }
 STILLS = ("png", "svg", "pdf")
+MOVIES = ("gif", "mp4")
 
 
 def write_file(path: Path, make: Callable[[str], bytes]) -> None:

@@ -11,6 +11,7 @@ from downslope.render.marks import Axis
 
 WIDE_RANGE = 30  # a ratio of losses beyond which an axis is logarithmic
 DECADES_SHOWN = 12
+DECADES_OF_DECAY = 18  # all the digits that a number has, and two to spare
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,17 @@ def loss_axis(losses: Array) -> tuple[Scale, Axis]:
         bottom, top = scale.height(np.array([low, high]))
         return scale, Axis("", padded(bottom, top), ticks=scale.ticks(bottom, top))
     return Scale(), Axis("", padded(low, high))
+
+
+def decay_axis(values: Array, first: float, rounding: float) -> Axis:
+    """A log axis for what should fall to zero. It ends at `rounding`, or far enough below `first`."""
+    sizes = values[(values > 0) & np.isfinite(values)]
+    if not sizes.size:
+        return log_axis("", sizes)
+    lowest = max(sizes.min(), rounding, (first or sizes.max()) / 10**DECADES_OF_DECAY)
+    if (values <= 0).any():  # a fall to zero must be seen to fall
+        lowest = max(rounding, lowest / 1000)
+    return log_axis("", [lowest, max(sizes.max(), 10 * lowest)])
 
 
 def padded(low: float, high: float, margin: float = 0.05) -> tuple[float, float]:

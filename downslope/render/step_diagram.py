@@ -89,10 +89,18 @@ class _Diagram:
                 name, points, "below", color=color, width=3, head=13, role="vector"
             )
         for name, points in self.probes.items():
+            if name == "trust region" and len(self.p) == 2:
+                yield from self._circle(name, points)
+                continue
             if name == "simplex":
                 yield Path(**self._magnified([*points, points[0]]), width=1.4)
             yield Dots(**self._magnified(points), size=6.5, style="hollow", name=_(name))
             yield Labels(**self._magnified(points[:1]), texts=[_(name)])
+
+    def _circle(self, name: str, points: list[Array]) -> Iterator[Still]:
+        top = max(points, key=lambda point: point[1])
+        yield Path(**self._magnified(points), color="aside", width=1.6, name=_(name))
+        yield Labels(**self._magnified([top]), texts=[_(name)], color="aside", side="above")
 
     def _factor_that_fits(self) -> float:
         """The largest of 1, 2, 5, 10, … that keeps it all in reach."""

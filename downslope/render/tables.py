@@ -4,27 +4,47 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
+
+from downslope.analyses.convergence import MEASURES
 from downslope.analyses.league import Round
 from downslope.analyses.races import RaceResult
 
 _LEAGUE_COLUMNS = "surface runner rank share_arrived mean_steps mean_final_loss settings on_edge"
 
 
-def path_columns(race: RaceResult) -> list[str]:
+def path_columns(race: RaceResult, details: bool = False) -> list[str]:
     count = race.traces[0].points.shape[1]
     coordinates = ["x", "y"] if count == 2 else [f"x{axis + 1}" for axis in range(count)]
-    return ["runner", "step", *coordinates, "loss"]
+    return [
+        "runner",
+        "step",
+        *coordinates,
+        "loss",
+        *([*MEASURES, "evaluations"] if details else []),
+    ]
 
 
-def path_rows(race: RaceResult) -> Iterator[tuple[object, ...]]:
-    for runner, trace in zip(race.scene.runners, race.traces, strict=True):
-        rows = zip(trace.points.tolist(), trace.losses.tolist(), strict=True)
-        for step, (point, loss) in enumerate(rows):
-            yield runner.look.label, step, *point, loss
+def path_rows(race: RaceResult, details: bool = False) -> Iterator[tuple[object, ...]]:
+    for index, runner in enumerate(race.scene.runners):
+        for row in runner_rows(race, index, details):
+            yield runner.look.label, *row
 
 
-def paths_csv(race: RaceResult) -> bytes:
-    return to_csv(path_columns(race), path_rows(race))
+def runner_rows(race: RaceResult, runner: int, details: bool) -> Iterator[tuple[float, ...]]:
+    """With every column but the runner's name."""
+    trace = race.traces[runner]
+    columns = [np.arange(trace.steps + 1), *trace.points.T, trace.losses]
+    if details:
+        columns += [measure(race, runner) for measure in MEASURES.values()]
+        columns.append(trace.evaluations.sum(axis=1))
+    return zip(*(column.tolist() for column in columns), strict=True)
+
+
+def paths_csv(race: RaceResult, details: bool = False) -> bytes:
+    """What is not known is left empty."""
+    rows = (["" if cell != cell else cell for cell in row] for row in path_rows(race, details))
+    return to_csv(path_columns(race, details), rows)
 
 
 def league_csv(rounds: Iterable[Round]) -> bytes:

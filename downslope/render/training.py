@@ -1,20 +1,26 @@
 """What a race on a plane through many weights shows, beside its picture."""
 
+import io
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from downslope.analyses.layers import BOUNDARY_CELLS, Snapshots, data_box, snapshots_of
 from downslope.analyses.races import RaceResult
 from downslope.i18n import _
 from downslope.render.charts import Chart, line
-from downslope.render.marks import Axis, Figure, Flipbook, Mark, Path
+from downslope.render.marks import Axis, Dots, Figure, Flipbook, Mark, Path, Raster, Still, place
 from downslope.render.picture import some_steps
 from downslope.render.scales import log_axis, loss_axis
 from downslope.surfaces import Network
 
 PLANE_SAMPLES = 60
+TILE_PIXELS = 160
+# Of class −1 and class 1, as in the player's tiles.js.
+TILE_SHADES = np.array([[246, 190, 135], [150, 192, 236]])
+TILE_DOTS = ("#b85c00", "#1458a0")
 
 
 def snapshots_in(race: RaceResult) -> list[Snapshots]:
@@ -78,3 +84,28 @@ def decision_boundaries(race: RaceResult, snapshots: list[Snapshots]) -> dict[st
         "classes": (network.targets > 0).astype(np.uint8),
         "runners": [{"steps": each.steps, "frames": each.boundaries} for each in snapshots],
     }
+
+
+def tile_frame(network: Network) -> Figure:
+    x, y = (Axis("", span, has_grid=False) for span in data_box(network))
+    return Figure([], x, y, has_equal_axes=True)
+
+
+def tile_marks(network: Network, snapshots: Snapshots, step: int) -> list[Raster | Still]:
+    """A runner's decision boundary at a step, under the examples."""
+    row = np.searchsorted(snapshots.steps, step, "right") - 1
+    cells = Image.fromarray(snapshots.boundaries[row].reshape(BOUNDARY_CELLS, BOUNDARY_CELLS))
+    centres = (0.5, 0.5, BOUNDARY_CELLS - 0.5, BOUNDARY_CELLS - 0.5)  # of the outermost cells
+    chances = np.array(cells.resize((TILE_PIXELS,) * 2, Image.Resampling.BILINEAR, centres))
+    sureness = np.abs(chances / 127.5 - 1)[..., None] ** 0.7
+    colors = 255 + sureness * (TILE_SHADES[chances // 128] - 255)
+    file = io.BytesIO()
+    Image.fromarray(colors.astype(np.uint8)).save(file, "png", compress_level=1)
+    low, high = (
+        network.inputs[is_such].T for is_such in (network.targets <= 0, network.targets > 0)
+    )
+    return [
+        Raster(png=file.getvalue(), side=TILE_PIXELS, box=data_box(network)),
+        Dots(**place(*low), color=TILE_DOTS[0], size=3.4, style="hollow"),
+        Dots(**place(*high), color=TILE_DOTS[1], size=3.8),
+    ]

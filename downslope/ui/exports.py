@@ -1,26 +1,41 @@
 """Makes a file only when it is asked for, and then offers it."""
 
+from collections.abc import Iterator, Mapping
+
 import streamlit as st
 from markupsafe import Markup
 
 from downslope.i18n import _
 from downslope.render.files import FORMATS, STILLS
-from downslope.render.player.markup import edit, tag
+from downslope.render.layout import LONGEST_TITLE, Layout, options_for
+from downslope.render.player.markup import Child, edit, tag
 from downslope.ui import forms
 from downslope.ui.inbox import Visit
 from downslope.ui.results import fetch
-from downslope.ui.work import jobs
+from downslope.ui.state.tab import Export
+from downslope.ui.work import figure_jobs
 
 SECONDS_ALLOWED = 120
 
 
-def chooser(figure: str = "race") -> Markup:
+def chooser(
+    figure: str = "race", asked: Export | None = None, panels: Mapping[str, str] | None = None
+) -> Markup:
+    """`asked` is what was last asked for, and `panels` has the titles of those on offer."""
     endings = [ending for ending in FORMATS if ending != "json"] if figure == "race" else STILLS
     titles = {ending: _(FORMATS[ending]) for ending in endings}
+    asked = asked or Export(figure=figure, ending=endings[0])
+    label = _("Save a picture, an animation or data")
+    options = []
+    for name, field in _fields(asked, panels or {}):
+        formats = [ending for ending in endings if name in options_for(ending, figure)]
+        if formats:  # the style sheet shows it while one of these is chosen
+            options.append(tag("div", field, data_formats=" ".join(formats)))
     return tag(
         "form",
         tag("input", type="hidden", name="figure", value=figure),
-        forms.select(_("Save a picture, an animation or data"), titles, None, None, name="ending"),
+        forms.select(label, titles, asked.ending, None, name="ending"),
+        options,
         tag("button", _("Make the file")),
         data_edit=edit("export"),
         data_key=figure,
@@ -28,16 +43,33 @@ def chooser(figure: str = "race") -> Markup:
     )
 
 
+def _fields(asked: Export, panels: Mapping[str, str]) -> Iterator[tuple[str, Child]]:
+    def box(label: str, name: str, **more: object) -> Markup:
+        value = getattr(asked, name)
+        return tag("label", label, tag("input", type="text", name=name, value=value, **more))
+
+    def tick(label: str, name: str, value: str, is_on: bool) -> Markup:
+        box = tag("input", type="checkbox", name=name, value=value, checked=is_on)
+        return tag("label", box, label, class_="ds-switch")
+
+    yield "title", box(_("Title"), "title", maxlength=LONGEST_TITLE)
+    yield "size", box(_("Size"), "size", placeholder=_("6x4 inches, 15x10cm or 1200x800px"))
+    yield "step", box(_("Step"), "step", placeholder=_("the last"), data_playhead=True)
+    ticks = [tick(title, "panels", name, name in asked.panels) for name, title in panels.items()]
+    note = forms.caption(_("With none ticked, it shows what the screen shows."))
+    yield "panels", forms.section(_("Panels"), "panels", note, ticks)
+    yield "details", tick(_("The whole iteration table"), "details", "yes", asked.details)
+
+
 def offer(visit: Visit, figure: str = "race") -> None:
     """The file that was asked for, if any was."""
-    document = visit.document
-    if document.export is None or document.export[0] != figure:
+    scene, asked = visit.document.scene, visit.document.export
+    if asked is None or asked.figure != figure:
         return
-    ending = document.export[1]
-    file = fetch(
-        visit, _("Drawing…"), jobs.export, document.scene, ending, figure, seconds=SECONDS_ALLOWED
-    )
+    layout = Layout(asked.size.strip() or None, asked.title, asked.panels or None, asked.step or None)
+    order = scene, asked.ending, figure, layout, asked.details
+    file = fetch(visit, _("Drawing…"), figure_jobs.export, *order, seconds=SECONDS_ALLOWED)
     if file:
-        name = f"downslope-{figure}.{ending}"
+        name = f"downslope-{figure}.{asked.ending}"
         label = _("Download {name} ({size:,} KB)").format(name=name, size=len(file) // 1000 + 1)
         st.download_button(label, file, name, on_click="ignore", type="primary")

@@ -6,18 +6,34 @@ from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
+from matplotlib.patches import FancyArrowPatch
 from matplotlib.patheffects import withStroke
 from PIL import Image
 
-from downslope.render.marks import Arrows, Cells, Contours, Dots, Grid, Labels, Mesh, Path, Raster
+from downslope.render.marks import (
+    Arrows,
+    Axis,
+    Cells,
+    Contours,
+    Dots,
+    Grid,
+    Labels,
+    Mesh,
+    Path,
+    Raster,
+)
+from downslope.render.matplotlib.fonts import as_text
 from downslope.render.theme import CONTOUR_OPACITY, LIGHT, OUTLINES
 
 POINTS = 0.8  # in a pixel
+KEY_AREA = (1.025, 0, 0.03, 1)  # as shares of its picture
+OVER_GROUND, OVER_PATHS, OVER_ALL = 3, 3.5, 4
 DASHES: dict[str, Any] = {"solid": "-", "dot": ":", "dash": "--"}
-_LABEL_PLACES = {
+LABEL_PLACES = {
     "on": ((0, 0), "center", "center"),
     "right": ((6, 0), "left", "center"),
     "above": ((0, 5), "center", "bottom"),
@@ -32,7 +48,7 @@ def marker_of(shape: str) -> MarkerStyle:
 
 @singledispatch
 def artists_for(mark: object, axes: Any) -> list[Artist]:
-    """Adds them to the axes. Marks over the ground must lie flat."""
+    """Adds them to the axes. Marks over the ground are drawn flat, and `Space` lifts them."""
     raise NotImplementedError(type(mark))
 
 
@@ -63,27 +79,33 @@ def _mesh(mark: Mesh, axes: Any) -> list[Artist]:
 
 @artists_for.register
 def _cells(mark: Cells, axes: Any) -> list[Artist]:
-    cells = axes.pcolormesh(mark.x, mark.y, mark.z, cmap=_colormap(mark), rasterized=True)
-    if mark.key:
-        bar = axes.figure.colorbar(cells, ax=axes, label=mark.key.title)
-        if mark.key.ticks:
-            bar.set_ticks(list(mark.key.ticks), labels=mark.key.ticks.values())
-    return [cells]
+    return [axes.pcolormesh(mark.x, mark.y, mark.z, cmap=_colormap(mark), rasterized=True)]
+
+
+def add_key(key: Axis, colored: Any, axes: Any) -> None:
+    """A bar beside the axes, which says what the colours of an artist stand for."""
+    colors = ScalarMappable(colored.norm, colored.cmap)
+    bar = axes.figure.colorbar(colors, cax=axes.inset_axes(KEY_AREA), label=as_text(key.title))
+    ticks = {at: text for at, text in key.ticks.items() if bar.vmin <= at <= bar.vmax}
+    if ticks:
+        bar.set_ticks(list(ticks), labels=list(ticks.values()))
+    bar.outline.set_linewidth(0.4)
 
 
 @artists_for.register
 def _raster(mark: Raster, axes: Any) -> list[Artist]:
     pixels = np.array(Image.open(io.BytesIO(mark.png)))
-    place = {"origin": "lower", "extent": np.ravel(mark.box), "aspect": "auto"}
+    place = {"origin": "lower", "extent": np.ravel(mark.box), "aspect": axes.get_aspect()}
     return [axes.imshow(pixels, interpolation="none", **place)]
 
 
 @artists_for.register
 def _path(mark: Path, axes: Any) -> list[Artist]:
     line = Line2D(mark.x, mark.y, linewidth=mark.width * POINTS, linestyle=DASHES[mark.dash])
-    line.set(color=LIGHT.color(mark.color), alpha=mark.opacity, solid_joinstyle="round", zorder=3)
+    line.set(color=LIGHT.color(mark.color), alpha=mark.opacity, solid_joinstyle="round")
+    line.set(zorder=OVER_GROUND, label=as_text(mark.name))
     if mark.shape:
-        line.set(marker=marker_of(mark.shape), markersize=mark.size * POINTS)
+        line.set(marker=marker_of(mark.shape), markersize=mark.size * POINTS, markeredgewidth=0)
     return [axes.add_artist(line)]
 
 
@@ -100,8 +122,8 @@ def _dots(mark: Dots, axes: Any) -> list[Artist]:
         markersize=mark.size * POINTS,
         markerfacecolor=LIGHT.color("paper") if mark.style == "hollow" else color,
         markeredgecolor=LIGHT.color("ink") if mark.style == "edged" else color,
-        markeredgewidth=0 if mark.style == "plain" else 1,
-        zorder=3,
+        markeredgewidth=0 if mark.style == "plain" else 0.9,
+        zorder=OVER_PATHS if mark.role == "start" else OVER_GROUND,
     )
     return [axes.add_artist(dots)]
 
@@ -117,26 +139,52 @@ def _arrows(mark: Arrows, axes: Any) -> list[Artist]:
         "linestyle": DASHES[mark.dash],
         "shrinkA": 0,
         "shrinkB": 0,
+        "zorder": OVER_GROUND,
     }
     ends = np.column_stack(np.broadcast_arrays(mark.x, mark.y, mark.to_x, mark.to_y))
     return [
-        axes.annotate("", (to_x, to_y), (x, y), arrowprops=look, zorder=3)
+        axes.add_artist(FancyArrowPatch((x, y), (to_x, to_y), **look))
         for x, y, to_x, to_y in ends[np.isfinite(ends).all(axis=1)]
     ]
 
 
+def label_look(mark: Labels) -> dict[str, Any]:
+    _offset, across, up = LABEL_PLACES[mark.side]
+    return {
+        "color": LIGHT.color(mark.color),
+        "alpha": mark.opacity,
+        "fontsize": mark.size * POINTS * 0.85,  # DejaVu is wider than the player's font
+        "path_effects": [withStroke(linewidth=2.5, foreground=LIGHT.color("paper"))],
+        "horizontalalignment": across,
+        "verticalalignment": up,
+        "zorder": OVER_ALL,
+        "in_layout": False,
+    }
+
+
 @artists_for.register
 def _labels(mark: Labels, axes: Any) -> list[Artist]:
-    offset, across, up = _LABEL_PLACES[mark.side]
-    look = {
-        "color": LIGHT.color(mark.color),
-        "fontsize": mark.size * POINTS,
-        "path_effects": [withStroke(linewidth=2.5, foreground=LIGHT.color("paper"))],
-        "gid": "label",
-    }
+    look = label_look(mark) | {"xytext": LABEL_PLACES[mark.side][0], "textcoords": "offset points"}
     return [
-        axes.annotate(
-            str(text), (x, y), offset, textcoords="offset points", ha=across, va=up, **look
-        )
+        axes.annotate(as_text(str(text)), (x, y), gid=f"label-{mark.side}", **look)
         for text, x, y in zip(mark.texts, mark.x, mark.y, strict=True)
     ]
+
+
+def make_room_for_labels(axes: Any) -> None:
+    """As the player does: move each into the picture, and clear of the others."""
+    to_points = 72 / axes.figure.dpi
+    taken: list[Any] = []
+    for label in axes.texts:
+        if label.get_gid() not in ("label-right", "label-above", "label-below"):
+            continue
+        if not axes.bbox.contains(*axes.transData.transform(label.xy)):
+            continue
+        box = label.get_window_extent()
+        right = max(axes.bbox.x0 - box.x0, 0) + min(axes.bbox.x1 - box.x1, 0)
+        stride = box.height / (4 if label.get_gid() == "label-above" else -4)
+        up = 0.0
+        while box.translated(right, up).count_overlaps(taken):
+            up += stride
+        taken.append(box.translated(right, up))
+        label.xyann = label.xyann[0] + right * to_points, label.xyann[1] + up * to_points

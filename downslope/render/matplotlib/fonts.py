@@ -4,7 +4,7 @@ import unicodedata
 from functools import lru_cache
 
 from matplotlib import font_manager
-from matplotlib.figure import Figure
+from matplotlib.artist import Artist
 from matplotlib.text import Text
 
 from downslope.errors import SceneError
@@ -23,19 +23,20 @@ _PREFERRED = (
 )
 
 
-def set_fonts(figure: Figure) -> None:
-    """Also turns off `$…$` in every text that has been set, which leaves the ticks of log axes
-    alone.
-    """
-    for text in figure.findobj(Text):
-        if words := text.get_text():
-            needed = (
-                _family_with(character)
-                for character in words
-                if unicodedata.category(character)[0] != "C"
-            )
-            text.set_fontfamily(list(dict.fromkeys([_DEFAULT, *needed])))
-            text.set_parse_math(words.startswith(r"$\mathdefault") and text.get_gid() is None)
+def as_text(words: str) -> str:
+    """Matplotlib reads `$…$` as mathematics. A label must stay text."""
+    return words.replace("$", r"\$")
+
+
+def set_fonts(whole: Artist) -> None:
+    """Each text in it keeps its font, and falls back on others for what that may lack."""
+    for text in whole.findobj(Text):
+        needed = [
+            _family_with(character)
+            for character in text.get_text()
+            if not character.isascii() and unicodedata.category(character)[0] != "C"
+        ]
+        text.set_fontfamily(list(dict.fromkeys([*text.get_fontfamily(), *needed])))
 
 
 @lru_cache(maxsize=4096)

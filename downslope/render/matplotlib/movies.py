@@ -4,7 +4,7 @@ import io
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -15,14 +15,16 @@ from PIL import Image
 from downslope.errors import SceneError
 from downslope.i18n import N_, _
 from downslope.progress import in_parts
-from downslope.render.marks import Figure
-from downslope.render.matplotlib.drawing import Drawing, add_axes, new_page
-from downslope.render.matplotlib.fonts import set_fonts
+from downslope.render.layout import Layout
+from downslope.render.matplotlib.drawing import new_page
+from downslope.render.matplotlib.pages import add_note, draw_page, settle
+from downslope.render.panels import Panel, legend_marks
 from downslope.render.picture import steps_per_second
 from downslope.scene import Scene
 
 WIDTH, HEIGHT = 880, 540
-PICTURE_AREA = (0.08, 0.1, 0.68, 0.87)
+DOTS_PER_INCH = 100
+MOST_PIXELS = 1280 * 1024  # a GIF's frames are all held in memory
 MAX_FRAMES = 300
 REST_AT_END = 1500  # milliseconds, as in the player
 
@@ -39,37 +41,53 @@ def timeline(scene: Scene) -> tuple[list[int], list[int]]:
     return steps.tolist(), [*(10 * hundredths).tolist(), REST_AT_END]
 
 
+def frame_size(layout: Layout) -> tuple[int, int]:
+    """In pixels. A video needs even numbers of them."""
+    if (inches := layout.inches(DOTS_PER_INCH)) is None:
+        return WIDTH, HEIGHT
+    width, height = (2 * round(side * DOTS_PER_INCH / 2) for side in inches)
+    if width * height > MOST_PIXELS:
+        message = N_(
+            "That is {width} by {height} pixels. A movie can have as many as 1280 by 1024."
+        )
+        raise SceneError(message, width=width, height=height).at("size")
+    return width, height
+
+
 @contextmanager
-def filming(scene: Scene, picture: Figure) -> Iterator[Callable[[int], Image.Image]]:
+def filming(
+    scene: Scene, panels: Sequence[Panel], layout: Layout
+) -> Iterator[Callable[[int], Image.Image]]:
     """Gives a function that draws the frame of any step."""
-    with new_page(WIDTH / 100, HEIGHT / 100, dpi=100) as page:
-        drawing = Drawing(add_axes(page, PICTURE_AREA, picture), picture, is_for_print=False)
-        size = 12 if max(len(runner.title) for runner in scene.runners) < 15 else 8
-        drawing.add_legend(page, loc="upper left", bbox_to_anchor=(0.765, 0.98), fontsize=size)
-        counter = page.text(0.78, 0.1, _("step"), fontsize=12, color="#5a6675", animated=True)
-        set_fonts(page)
+    size = frame_size(layout)
+    width, height = np.divide(size, DOTS_PER_INCH)
+    with new_page(width, height, font_size=11, dpi=DOTS_PER_INCH) as page:
+        names = legend_marks(scene, panels)
+        drawings = draw_page(page, panels, names, layout.heading(), dashes_runners=False)
+        counter = add_note(page, _("step"))
+        settle(page)
+        counter.set_text("")
         canvas: Any = page.canvas
         canvas.draw()
         ground = canvas.copy_from_bbox(page.bbox)
 
         def frame(step: int) -> Image.Image:
             canvas.restore_region(ground)
-            for artist in drawing.add(picture.moving(step)):
-                page.draw_artist(artist)
-                artist.remove()
+            for panel, drawing in zip(panels, drawings, strict=True):
+                for artist in drawing.add([*panel.scenery(step), *panel.figure.moving(step)]):
+                    page.draw_artist(artist)
+                    artist.remove()
             counter.set_text(f"{_('step')} {step} / {scene.steps}")
             page.draw_artist(counter)
-            return Image.frombytes(
-                "RGB", (WIDTH, HEIGHT), bytes(canvas.buffer_rgba()), "raw", "RGBX"
-            )
+            return Image.frombytes("RGB", size, bytes(canvas.buffer_rgba()), "raw", "RGBX")
 
         yield frame
 
 
-def gif(scene: Scene, picture: Figure) -> bytes:
+def gif(scene: Scene, panels: Sequence[Panel], layout: Layout) -> bytes:
     steps, durations = timeline(scene)
     file = io.BytesIO()
-    with filming(scene, picture) as frame:
+    with filming(scene, panels, layout) as frame:
         palette = _palette(frame(steps[-1]), scene)
         frames = (_indexed(frame(step), palette) for step in in_parts(steps))
         # With one palette, what has not changed since the last frame costs almost nothing.
@@ -107,7 +125,7 @@ def _indexed(frame: Image.Image, palette: Image.Image) -> Image.Image:
     return frame.quantize(palette=palette, dither=Image.Dither.NONE)
 
 
-def mp4(scene: Scene, picture: Figure) -> bytes:
+def mp4(scene: Scene, panels: Sequence[Panel], layout: Layout) -> bytes:
     if (ffmpeg := shutil.which("ffmpeg")) is None:
         raise SceneError(
             N_(
@@ -125,13 +143,13 @@ def mp4(scene: Scene, picture: Figure) -> bytes:
         "-pix_fmt",
         "rgb24",
         "-s",
-        f"{WIDTH}x{HEIGHT}",
+        "{}x{}".format(*frame_size(layout)),
         "-r",
         f"{rate:.5f}",
         "-i",
         "-",
     ]
-    with tempfile.TemporaryDirectory() as folder, filming(scene, picture) as frame:
+    with tempfile.TemporaryDirectory() as folder, filming(scene, panels, layout) as frame:
         path = Path(folder, "race.mp4")
         command = [
             ffmpeg,
