@@ -84,9 +84,7 @@ def _parser() -> argparse.ArgumentParser:
         "--figure", choices=FIGURES, default="race", help=_("what a .png, .svg or .pdf shows")
     )
     file = run.add_argument_group(_("about the file"), argument_default=argparse.SUPPRESS)
-    file.add_argument(
-        "--size", metavar="WxH", help=_("in inches, or such as 15x10cm or 1200x800px")
-    )
+    file.add_argument("--size", metavar="WxH", help=_("6x4 inches, 15x10cm or 1200x800px"))
     file.add_argument("--title", metavar="TEXT", help=_("a title above the figure"))
     file.add_argument(
         "--panels",

@@ -129,14 +129,13 @@ def _cost_axis(race: RaceResult) -> Axis:
         title = _("{unit} (solid: training, dotted: validation)").format(unit=title)
     if scene.view.log_time:
         return log_axis(title, [1, max(end, 2)], margin=0)
-    ticks = {
-        float(count): str(count) for count in range(FEW_TICKS + 1) if count <= end <= FEW_TICKS
-    }
+    counts = range(int(end) + 1) if end <= FEW_TICKS else ()
+    ticks = {float(count): str(count) for count in counts}
     return Axis(title, (0, end), ticks=ticks)
 
 
 def _convergence_charts(race: RaceResult) -> Iterator[Chart]:
-    """On their log scales, linear convergence is a straight line, and quadratic a steepening fall."""
+    """On a log scale, linear convergence is a straight line, and quadratic a steepening fall."""
     is_whole = all(len(trace.weights) == trace.steps + 1 for trace in race.traces)
     if race.scene.problem.has_layers or not is_whole:
         return
@@ -161,7 +160,7 @@ def _gap_figure(race: RaceResult, lowest: float) -> Figure:
         return np.where((gaps >= 0) | is_as_low(lowest - gaps, lowest), gaps, np.nan)
 
     figure = _decay_figure(race, gaps, ROUNDING * abs(lowest))
-    title = _("{unit} (f* = {value}, the lowest minimum found)")
+    title = _("{unit} (f* = {value}, lowest found)")
     title = title.format(unit=figure.x.title, value=short_number(lowest, 6))
     return replace(figure, x=replace(figure.x, title=title))
 
@@ -191,10 +190,11 @@ def _decay_figure(race: RaceResult, measure: Measure, rounding: float) -> Figure
 
 def _rounding_line(x_axis: Axis, rounding: float) -> list[Mark]:
     words: Place = {"texts": [_("rounding error")], "size": 11, "side": "above"}
-    middle = np.sqrt(np.prod(x_axis.range)) if x_axis.is_log else np.mean(x_axis.range)
+    spaced = np.geomspace if x_axis.is_log else np.linspace
+    early = spaced(*x_axis.range, 6)[1]  # few runners are down there by then
     return [
         Path(**place(x_axis.range, [rounding] * 2), color="muted", width=1, dash="dash"),
-        Labels(**place([middle], [rounding]), color="muted", **words),
+        Labels(**place([early], [rounding]), color="muted", **words),
     ]
 
 

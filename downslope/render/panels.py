@@ -7,6 +7,8 @@ from typing import Literal
 
 from downslope.analyses.layers import Snapshots
 from downslope.analyses.races import RaceResult
+from downslope.analyses.tuning import measure_of
+from downslope.engine import FAILURES
 from downslope.engine.anatomy import anatomy_of
 from downslope.errors import SceneError, look_up
 from downslope.i18n import N_, _
@@ -15,6 +17,7 @@ from downslope.render import training
 from downslope.render.charts import Chart, data_chart, race_charts
 from downslope.render.marks import Contours, Figure, Grid, Mark, Path, Raster, Still, Trail, place
 from downslope.render.reasons import OUTCOME_WORDS
+from downslope.render.scales import padded
 from downslope.render.search_line import has_search, search_figure
 from downslope.scene import Scene
 from downslope.surfaces import Network
@@ -78,7 +81,7 @@ def chosen(parts: dict[str, Part], names: Sequence[str]) -> list[Panel]:
 
 
 def on_screen(scene: Scene, parts: dict[str, Part], with_chart: bool) -> list[str]:
-    names = [name for name in ("boundaries", "picture", "data") if name in parts]
+    names: list[str] = [name for name in ("boundaries", "picture", "data") if name in parts]
     in_front = scene.view.chart if scene.view.chart in parts else "loss"
     return [*names, in_front] if with_chart else names
 
@@ -101,9 +104,12 @@ def _runner_keys(scene: Scene) -> Iterator[Path]:
 
 
 def _chart(chart: Chart) -> list[Panel]:
-    """On the screen, its tab says what its height is."""
-    y_axis = replace(chart.figure.y, title=chart.figure.y.title or chart.title)
-    return [Panel(replace(chart.figure, y=y_axis), "chart")]
+    """On the screen, its tab says what its height is. The last dots need room at the right."""
+    x_axis, y_axis = chart.figure.x, chart.figure.y
+    if not x_axis.is_log:
+        x_axis = replace(x_axis, range=padded(*x_axis.range, margin=0.025))
+    y_axis = replace(y_axis, title=y_axis.title or chart.title)
+    return [Panel(replace(chart.figure, x=x_axis, y=y_axis), "chart")]
 
 
 def _search(race: RaceResult, step: int) -> Iterator[tuple[str, Part]]:
@@ -129,9 +135,8 @@ def _grid(race: RaceResult, picture: Figure) -> list[Panel]:
     panels = []
     for index in range(len(race.runs)):
         own = [mark for mark in marks if _owner(mark) in (None, index)]
-        panels.append(
-            Panel(replace(picture, marks=own), "small", _caption(race, index), SMALL_MARKS)
-        )
+        figure = replace(picture, marks=own)
+        panels.append(Panel(figure, "small", _caption(race, index), SMALL_MARKS))
     return panels
 
 
@@ -149,9 +154,11 @@ def _coarser(mark: Mark) -> Mark:
 def _caption(race: RaceResult, index: int) -> str:
     runner, trace = race.scene.runners[index], race.traces[index]
     result = _(OUTCOME_WORDS[trace.outcome])
-    if trace.arrival is not None:
-        result = _("goal at step {step}").format(step=trace.arrival)
+    if measure_of(race.scene) == "loss" and trace.outcome not in FAILURES:
+        result = _("Final loss {value}").format(value=short_number(trace.losses[-1]))
+    elif trace.arrival is not None:
+        result = _("Arrives at step {step}").format(step=trace.arrival)
     name = runner.title
     if runner.has_rate and "η" not in name:
-        name += f", η = {short_number(runner.hyperparameters['lr'], 2)}"
+        name += f", η = {short_number(runner.hyperparameters['lr'])}"
     return f"{name}\n{result}"

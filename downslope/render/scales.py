@@ -79,7 +79,7 @@ def loss_axis(losses: Array) -> tuple[Scale, Axis]:
 
 
 def decay_axis(values: Array, first: float, rounding: float) -> Axis:
-    """A log axis for what should fall to zero. It ends at `rounding`, or far enough below `first`."""
+    """For what should fall to zero. It ends at `rounding`, or far enough below `first`."""
     sizes = values[(values > 0) & np.isfinite(values)]
     if not sizes.size:
         return log_axis("", sizes)

@@ -45,7 +45,7 @@ def search_figure(run: Run, anatomy: Anatomy, color: str) -> Figure:
         return Path(**place(alphas, np.clip(y, *near)), **style)
 
     marks: list[Still] = [
-        line(curve, _("loss"), color=color, width=2.4),
+        line(curve, _("loss"), color=color, width=2.4, is_in_legend=False),
         line(slope * alphas, _("tangent"), color="muted", width=1.2, dash="dot"),
     ]
     if "c1" not in anatomy.optimizer.unused():
@@ -95,4 +95,5 @@ def _trials(alphas: Array, changes: Array, x_axis: Axis, y_axis: Axis) -> Iterat
         if (np.abs(along[:index] - along[index]) > room).all()
     ]
     texts = [str(index + 1) for index in numbered]
-    yield Labels(**place(alphas[numbered], heights[numbered]), texts=texts, size=11, side="below")
+    beneath = heights[numbered] - 0.08 * (high - low)
+    yield Labels(**place(alphas[numbered], beneath), texts=texts, size=11, side="on")

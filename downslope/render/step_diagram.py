@@ -126,6 +126,8 @@ class _Diagram:
         style: Place = {"name": _(name), **look}
         yield Arrows(**self._magnified(points[:-1]), **tips(self._magnified(points[1:])), **style)
         if (points[-1] != points[-2]).any():
+            across, *up = np.abs(points[-1] - points[-2]) / self.unit[:, 0]
+            side = "right" if sum(up) > across else side  # so that it does not lie on its arrow
             words: Place = {"texts": [_(name)], "color": look["color"], "side": side}
             yield Labels(**self._magnified([(points[-2] + points[-1]) / 2]), **words)
 

@@ -16,13 +16,8 @@ _LEAGUE_COLUMNS = "surface runner rank share_arrived mean_steps mean_final_loss 
 def path_columns(race: RaceResult, details: bool = False) -> list[str]:
     count = race.traces[0].points.shape[1]
     coordinates = ["x", "y"] if count == 2 else [f"x{axis + 1}" for axis in range(count)]
-    return [
-        "runner",
-        "step",
-        *coordinates,
-        "loss",
-        *([*MEASURES, "evaluations"] if details else []),
-    ]
+    more = [*MEASURES, "evaluations"] if details else []
+    return ["runner", "step", *coordinates, "loss", *more]
 
 
 def path_rows(race: RaceResult, details: bool = False) -> Iterator[tuple[object, ...]]:

@@ -101,9 +101,7 @@ def tile_marks(network: Network, snapshots: Snapshots, step: int) -> list[Raster
     colors = 255 + sureness * (TILE_SHADES[chances // 128] - 255)
     file = io.BytesIO()
     Image.fromarray(colors.astype(np.uint8)).save(file, "png", compress_level=1)
-    low, high = (
-        network.inputs[is_such].T for is_such in (network.targets <= 0, network.targets > 0)
-    )
+    low, high = network.inputs[network.targets <= 0].T, network.inputs[network.targets > 0].T
     return [
         Raster(png=file.getvalue(), side=TILE_PIXELS, box=data_box(network)),
         Dots(**place(*low), color=TILE_DOTS[0], size=3.4, style="hollow"),

@@ -12,29 +12,26 @@ from downslope.render.player.markup import Child, edit, tag
 from downslope.ui import forms
 from downslope.ui.inbox import Visit
 from downslope.ui.results import fetch
-from downslope.ui.state.tab import Export
 from downslope.ui.work import figure_jobs
 
 SECONDS_ALLOWED = 120
 
 
-def chooser(
-    figure: str = "race", asked: Export | None = None, panels: Mapping[str, str] | None = None
-) -> Markup:
-    """`asked` is what was last asked for, and `panels` has the titles of those on offer."""
+def chooser(figure: str = "race", panels: Mapping[str, str] | None = None) -> Markup:
+    """`panels` has the titles of those on offer."""
     endings = [ending for ending in FORMATS if ending != "json"] if figure == "race" else STILLS
     titles = {ending: _(FORMATS[ending]) for ending in endings}
-    asked = asked or Export(figure=figure, ending=endings[0])
     label = _("Save a picture, an animation or data")
     options = []
-    for name, field in _fields(asked, panels or {}):
+    for name, field in _fields(panels or {}):
         formats = [ending for ending in endings if name in options_for(ending, figure)]
         if formats:  # the style sheet shows it while one of these is chosen
             options.append(tag("div", field, data_formats=" ".join(formats)))
     return tag(
         "form",
         tag("input", type="hidden", name="figure", value=figure),
-        forms.select(label, titles, asked.ending, None, name="ending"),
+        tag("input", type="hidden", name="step", data_playhead=True),  # the browser fills it in
+        forms.select(label, titles, None, None, name="ending"),
         options,
         tag("button", _("Make the file")),
         data_edit=edit("export"),
@@ -43,22 +40,20 @@ def chooser(
     )
 
 
-def _fields(asked: Export, panels: Mapping[str, str]) -> Iterator[tuple[str, Child]]:
+def _fields(panels: Mapping[str, str]) -> Iterator[tuple[str, Child]]:
     def box(label: str, name: str, **more: object) -> Markup:
-        value = getattr(asked, name)
-        return tag("label", label, tag("input", type="text", name=name, value=value, **more))
+        return tag("label", label, tag("input", type="text", name=name, autocomplete="off", **more))
 
-    def tick(label: str, name: str, value: str, is_on: bool) -> Markup:
-        box = tag("input", type="checkbox", name=name, value=value, checked=is_on)
+    def tick(label: str, name: str, value: str) -> Markup:
+        box = tag("input", type="checkbox", name=name, value=value)
         return tag("label", box, label, class_="ds-switch")
 
     yield "title", box(_("Title"), "title", maxlength=LONGEST_TITLE)
     yield "size", box(_("Size"), "size", placeholder=_("6x4 inches, 15x10cm or 1200x800px"))
-    yield "step", box(_("Step"), "step", placeholder=_("the last"), data_playhead=True)
-    ticks = [tick(title, "panels", name, name in asked.panels) for name, title in panels.items()]
+    ticks = [tick(title, "panels", name) for name, title in panels.items()]
     note = forms.caption(_("With none ticked, it shows what the screen shows."))
     yield "panels", forms.section(_("Panels"), "panels", note, ticks)
-    yield "details", tick(_("The whole iteration table"), "details", "yes", asked.details)
+    yield "details", tick(_("The whole iteration table"), "details", "yes")
 
 
 def offer(visit: Visit, figure: str = "race") -> None:
@@ -66,7 +61,7 @@ def offer(visit: Visit, figure: str = "race") -> None:
     scene, asked = visit.document.scene, visit.document.export
     if asked is None or asked.figure != figure:
         return
-    layout = Layout(asked.size.strip() or None, asked.title, asked.panels or None, asked.step or None)
+    layout = Layout(asked.size, asked.title, asked.panels, asked.step)
     order = scene, asked.ending, figure, layout, asked.details
     file = fetch(visit, _("Drawing…"), figure_jobs.export, *order, seconds=SECONDS_ALLOWED)
     if file:

@@ -12,7 +12,8 @@ from PIL import Image, ImageSequence
 import downslope
 from downslope import SceneError
 from downslope.render.matplotlib import fonts, movies
-from downslope.render.matplotlib.drawing import Drawing, new_page
+from downslope.render.matplotlib.drawing import new_page
+from downslope.render.matplotlib.legends import legend_below, named_in
 from downslope.scene import preset
 
 
@@ -23,8 +24,8 @@ def needs(what, is_there):
 
 
 def centre_of(image, color):
-    """In the picture, to the left of the legend."""
-    rows, columns = np.nonzero((np.array(image.convert("RGB"))[:, :670] == color).all(axis=2))
+    """In the picture, above the legend."""
+    rows, columns = np.nonzero((np.array(image.convert("RGB"))[:480] == color).all(axis=2))
     return np.median(columns), np.median(rows)
 
 
@@ -47,7 +48,10 @@ def test_a_gif_ends_on_the_last_point_of_the_view_on_screen(tmp_path):
     race.save(tmp_path / "cliff.gif")
     *_, last = ImageSequence.Iterator(Image.open(tmp_path / "cliff.gif"))
     x, y = race.traces[0].points[-1]
-    expected = 880 * (0.08 + 0.68 * (x - 10) / 4), 540 * (0.9 - 0.87 * (y + 1) / 2)
+    is_ground = np.array(last.convert("L")) < 255
+    left, right = np.flatnonzero(is_ground.mean(axis=0) > 0.6)[[0, -1]]
+    top, bottom = np.flatnonzero(is_ground.mean(axis=1) > 0.6)[[0, -1]]
+    expected = left + (right - left) * (x - 10) / 4, bottom + (top - bottom) * (y + 1) / 2
     assert centre_of(last, (255, 0, 255)) == pytest.approx(expected, abs=2)
 
 
@@ -122,7 +126,7 @@ def test_every_kind_of_picture_exports(scene, tmp_path):
 def test_twelve_runners_differ_without_colour():
     race = downslope.race({"surface": "saddle", "steps": 3, "runners": ["sgd"] * 12})
     with new_page(4, 3) as page:
-        handles = Drawing(page.add_subplot(), race.picture()).add_legend(page).legend_handles
+        handles = legend_below(page, named_in(race.picture()), dashes_runners=True).legend_handles
     assert len({str(handle._marker.get_path()) for handle in handles}) == 12
     assert len({str(handle._dash_pattern) for handle in handles}) == 6
 

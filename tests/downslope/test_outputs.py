@@ -1,12 +1,16 @@
 """Figures, files and the command line."""
 
 import csv
+import signal
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from PIL import Image
 
 import downslope
 from downslope.cli import main
@@ -98,6 +102,8 @@ def test_a_saved_file_and_its_link_are_the_same_scene(tmp_path, capsys):
         (["run", "missing.json"], "Cannot read missing.json"),
         (["link", "?scene=z.eNq"], "cut off"),
         (["run", "cliff", "-o", "out.xyz"], ".csv"),
+        (["run", "cliff", "--size", "6x4"], "-o figure.png"),
+        (["run", "saddle", "-o", "a.png", "--panels", "picture,gap"], "No minimum was found"),
         (["run", "cliff", "-o", "no/such/folder.csv"], "Cannot write"),
     ],
 )
@@ -141,3 +147,41 @@ def test_a_lone_diverging_runner_gets_a_chart_of_its_blow_up():
     race = downslope.race({"surface": "bowl", "runners": [{"optimizer": "sgd", "lr": 1}]})
     low, high = loss_chart(race).figure.y.range
     assert low < race.traces[0].losses[0] < race.traces[0].losses[3] < high
+
+
+def test_the_command_takes_a_size_a_title_and_panels(tmp_path):
+    options = ["--size", "5x3", "--title", "A cliff", "--panels", "gap", "--panels", "step"]
+    assert main(["run", "cliff", "-o", str(tmp_path / "a.png"), *options, "--step", "7"]) == 0
+    choices = {"size": (5, 3), "title": "A cliff", "panels": ["gap", "step"], "step": 7}
+    downslope.race("cliff").save(tmp_path / "b.png", **choices)
+    assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()
+    with Image.open(tmp_path / "a.png") as image:
+        assert image.size == (1000, 600)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_stopped_export_is_quiet_and_leaves_nothing(stop, status, tmp_path):
+    command = [sys.executable, "-m", "downslope", "run", "radford-beale", "--progress"]
+    with subprocess.Popen(
+        [*command, "-o", tmp_path / "a.gif"],
+        cwd=ROOT,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # as in a terminal
+    ) as process:
+        while process.stderr.read(1) not in (b"%", b""):  # until it is at work
+            pass
+        process.send_signal(stop)
+        assert b"Traceback" not in process.stderr.read()
+    assert process.returncode == status and not list(tmp_path.iterdir())
+
+
+def test_sigterm_in_the_middle_of_writing_leaves_no_part(tmp_path, monkeypatch):
+    def write_half(path, content):
+        path.write_text("half")
+        signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setattr(Path, "write_bytes", write_half)
+    with pytest.raises(SystemExit, match="143"):
+        main(["run", "cliff", "-o", str(tmp_path / "a.csv")])
+    assert not list(tmp_path.iterdir())

@@ -14,6 +14,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from downslope.errors import SceneError
 from downslope.i18n import N_
+from downslope.numerals import short_number
 from downslope.render.marks import Axis, Figure, Grid, Path, Points, Raster, Still, Trail
 from downslope.render.matplotlib.artists import DASHES, add_key, artists_for
 from downslope.render.matplotlib.fonts import as_text
@@ -45,6 +46,7 @@ def new_page(width: float, height: float, font_size: float = 10, **options: Any)
         "axes.linewidth": 0.7,
         "axes.titlesize": "medium",
         "axes.formatter.limits": (-4, 6),
+        "grid.color": LIGHT.color("wall-grid"),
         "pdf.fonttype": 42,  # journals refuse Type 3 fonts
     }
     for axis in ("xtick", "ytick"):
@@ -132,9 +134,12 @@ def _set_axis(axes: Any, name: str, wanted: Axis) -> None:
     axes.set(**{f"{name}lim": wanted.range, f"{name}label": as_text(wanted.title)})
     if wanted.is_log:
         getattr(axes, f"set_{name}scale")("log", nonpositive="mask")
+        axis.set_minor_formatter(NullFormatter())
         if np.ptp(np.log10(wanted.range)) > FEW_DECADES:
             axis.set_major_locator(LogLocator(numticks=8))
-            axis.set_minor_formatter(NullFormatter())
+        else:
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            axis.set_major_formatter(lambda value, _place: short_number(value, 6))
     else:
         axis.set_major_locator(MaxNLocator(4 if axes.name == "3d" else "auto", steps=[1, 2, 5, 10]))
     if wanted.suffix:

@@ -47,9 +47,7 @@ def frame_size(layout: Layout) -> tuple[int, int]:
         return WIDTH, HEIGHT
     width, height = (2 * round(side * DOTS_PER_INCH / 2) for side in inches)
     if width * height > MOST_PIXELS:
-        message = N_(
-            "That is {width} by {height} pixels. A movie can have as many as 1280 by 1024."
-        )
+        message = N_("That is {width} by {height} pixels. The limit for a movie is 1280 by 1024.")
         raise SceneError(message, width=width, height=height).at("size")
     return width, height
 
@@ -104,25 +102,23 @@ def gif(scene: Scene, panels: Sequence[Panel], layout: Layout) -> bytes:
 
 
 def _palette(last: Image.Image, scene: Scene) -> Image.Image:
-    """The commonest colours, the rarest, and the runners' own.
-
-    Near-whites are left out: they tint the page.
-    """
+    """White, the runners' own colours, the commonest and the rarest."""
     colors = [b"\xff\xff\xff", *(bytes.fromhex(runner.look.color[1:]) for runner in scene.runners)]
-    for count, method in ((170, Image.Quantize.MEDIANCUT), (70, Image.Quantize.MAXCOVERAGE)):
+    colors = list(dict.fromkeys(colors))
+    rare = min(70, 256 - 170 - len(colors))
+    for count, method in ((170, Image.Quantize.MEDIANCUT), (rare, Image.Quantize.MAXCOVERAGE)):
         fitted = bytes(last.quantize(count, method).getpalette() or [])
-        colors += [
-            color
-            for start in range(0, len(fitted), 3)
-            if min(color := fitted[start : start + 3]) < 248
-        ]
+        colors += [fitted[start : start + 3] for start in range(0, len(fitted), 3)]
     palette = Image.new("P", (1, 1))
     palette.putpalette(b"".join(dict.fromkeys(colors)))
     return palette
 
 
 def _indexed(frame: Image.Image, palette: Image.Image) -> Image.Image:
-    return frame.quantize(palette=palette, dither=Image.Dither.NONE)
+    indexed = frame.quantize(palette=palette, dither=Image.Dither.NONE)
+    # Pillow matches colours only roughly, which would tint the page. White comes first.
+    indexed.paste(0, mask=frame.convert("L").point([0] * 255 + [255]))
+    return indexed
 
 
 def mp4(scene: Scene, panels: Sequence[Panel], layout: Layout) -> bytes:

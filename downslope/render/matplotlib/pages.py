@@ -23,9 +23,11 @@ from downslope.render.theme import LIGHT
 
 # What a panel of each kind likes to have, in inches.
 ROOM = {"picture": (5.6, 4.2), "chart": (3.9, 3.1), "small": (2.1, 2.1), "tile": (1.9, 2.1)}
+PADDING = 0.06  # inches, around each panel
 LEGEND_ROW = 0.22  # inches
 WIDEST = 16  # inches, unless a size is asked for
-LETTERS_PER_INCH = 15  # in a small panel's title
+OVERHANG = 1.08  # a title may be this much longer than its axes
+SHORTEST_LINE = 10  # letters
 
 
 def natural_size(panels: Sequence[Panel], names: int) -> Size:
@@ -49,7 +51,7 @@ def draw_page(
     dashes_runners: bool,
 ) -> list[Drawing]:
     """All that does not move, with a drawing for each panel."""
-    page.set_layout_engine("constrained")
+    page.set_layout_engine("constrained", w_pad=PADDING, h_pad=PADDING)
     add_title(page, title)
     if names:
         legend_below(page, names, dashes_runners)
@@ -72,7 +74,7 @@ def draw_page(
             axes = page.add_subplot(cells[number])
             drawings.append(draw_panel(axes, panel, dashes_runners))
             if panel.title:
-                _add_caption(axes, panel.title, size[0] / columns)
+                axes.set_title(as_text(panel.title), fontsize="small", pad=4)
             if panel.kind == "small":
                 is_lowest = number + columns >= len(block)
                 _label_edges(drawings[-1].axes, number % columns == 0, is_lowest)
@@ -108,6 +110,10 @@ def settle(page: Page) -> None:
     set_fonts(page)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "constrained_layout not applied")  # checked below
+        engine: Any = page.get_layout_engine()
+        engine.execute(page)
+        for axes in page.axes:
+            _wrap_titles(axes)
         page.draw_without_rendering()
     page.set_layout_engine("none")
     width, height = page.get_size_inches()
@@ -152,10 +158,16 @@ def _best_columns(block: Sequence[Panel], size: Size) -> int:
     return max(range(1, len(block) + 1), key=scale)
 
 
-def _add_caption(axes: Any, title: str, width: float) -> None:
-    letters = max(round(LETTERS_PER_INCH * width * 8 / axes.xaxis.label.get_fontsize()), 8)
-    lines = [textwrap.fill(line, letters) for line in title.splitlines()]
-    axes.set_title(as_text("\n".join(lines)), fontsize="small", pad=4)
+def _wrap_titles(axes: Any) -> None:
+    """Break those that are longer than their side of the axes."""
+    width, height = axes.get_position(original=True).transformed(axes.figure.transFigure).size
+    sides = {axes.title: width, axes.xaxis.label: width, axes.yaxis.label: height}
+    for text, side in sides.items():
+        length = max(text.get_window_extent().size)
+        if text.get_text() and length > OVERHANG * side:
+            lines = text.get_text().splitlines()
+            letters = max(int(max(map(len, lines)) * side / length), SHORTEST_LINE)
+            text.set_text("\n".join(textwrap.fill(line, letters) for line in lines))
 
 
 def _label_edges(axes: Any, is_first: bool, is_lowest: bool) -> None:

@@ -11,7 +11,9 @@ from downslope.scene import to_json
 from downslope.scene.formats import MAX_BYTES
 from downslope.ui import challenge, exports, forms
 from downslope.ui.inbox import Visit
+from downslope.ui.results import fetch
 from downslope.ui.state.edits import link_to
+from downslope.ui.work import figure_jobs, jobs
 
 
 def panel(visit: Visit, controls: forms.Controls) -> Markup:
@@ -25,8 +27,12 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
         _warning(link),
         forms.button(_("Show a QR code"), edit("qr-code", value=True)),
         _qr_code(link) if visit.tab.shows_qr_code else None,
-        exports.chooser(),
     )
+    order = jobs.as_computed(scene), scene.view.paused_at or 0
+    panels = fetch(
+        visit, _("Racing…"), figure_jobs.panel_titles, *order, is_long=jobs.is_long(scene)
+    )
+    forms.show(visit, "export-panel", exports.chooser(panels=panels))
     exports.offer(visit)
     can_be_challenge = not scene.challenge and not scene.problem.has_layers
     setting = forms.section(_("Set a challenge"), "challenge", challenge.editor(controls))

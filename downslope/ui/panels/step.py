@@ -11,31 +11,68 @@ from downslope.i18n import _
 from downslope.numerals import short_number
 from downslope.render.player.markup import edit, joined, tag
 from downslope.scene import Runner
-from downslope.ui import forms
+from downslope.ui import exports, forms
 from downslope.ui.inbox import Visit
 from downslope.ui.panels.runners import picker
-from downslope.ui.results import fetch
-from downslope.ui.work import jobs
+from downslope.ui.results import fetch, show_cards
+from downslope.ui.work import figure_jobs, jobs
 
 
 def panel(visit: Visit, controls: forms.Controls) -> Markup:
     document, scene = visit.document, visit.document.scene
     html = forms.show(visit, "step-panel", _controls(controls))
     inspection = jobs.as_computed(scene), document.picked, document.playhead
-    step = fetch(
-        visit, _("Racing…"), jobs.step_in_numbers, *inspection, is_long=jobs.is_long(scene)
-    )
+    is_long = jobs.is_long(scene)
+    step = fetch(visit, _("Racing…"), jobs.step_in_numbers, *inspection, is_long=is_long)
     if step is None:
         return html
     title = _("From step {before} to {after}").format(before=step.t - 1, after=step.t)
     events = [forms.caption(_(sentence)) for sentence in step.events]
+    found = fetch(visit, _("Racing…"), figure_jobs.iterations, *inspection, is_long=is_long)
     with st.container(key="step-numbers", gap="xsmall"):
         st.html(
             joined([tag("b", title), events, _lens(step.curvature) if scene.view.lens else None])
         )
+        show_cards(visit, found.search if found else None)
         st.latex(step.latex)
         st.html(joined(_footnotes(document.runner, step)))
+        if found:
+            st.html(_table(found.rows, document.playhead))
+    wanted = {"figure": "race", "ending": "csv", "details": True}
+    button = forms.button(_("Make a CSV of the iteration table"), edit("export", value=wanted))
+    forms.show(visit, "table-export", button)
+    if document.export and document.export.details:
+        exports.offer(visit)
     return html
+
+
+def _table(rows: list[dict[str, float]], playhead: int) -> Markup:
+    """The iteration table, around the playhead. Its CSV has the coordinates and every digit."""
+    headings = {
+        "step": "k",
+        "loss": "f",
+        "gap": "f − f*",
+        "gradient_norm": "‖∇f‖",
+        "distance": "‖x − x*‖",
+        "step_length": "‖Δx‖",
+    }
+
+    def shown(name: str, value: float) -> str:
+        if name == "step":
+            return str(value)
+        return "–" if math.isnan(value) else short_number(value, 7 if name == "loss" else 3)
+
+    lines = [
+        tag(
+            "tr",
+            [tag("td", shown(name, row[name])) for name in headings],
+            aria_current="step" if row["step"] == playhead else None,
+        )
+        for row in rows
+    ]
+    head = tag("tr", [tag("th", heading, scope="col") for heading in headings.values()])
+    table = tag("table", tag("thead", head), tag("tbody", lines), aria_label=_("Iteration table"))
+    return tag("div", table, class_="ds-iterations")
 
 
 def _controls(controls: forms.Controls) -> Iterator[Markup]:

@@ -11,6 +11,7 @@ from downslope.optimizers import OPTIMIZERS
 from downslope.scene import Scene, to_parameter
 from downslope.scene.formats import neighbouring_preset
 from downslope.ui.state import history
+from downslope.ui.state.export_edits import ask_for_export
 from downslope.ui.state.ownership import read_scene
 from downslope.ui.state.places import Place, locate, with_lesson_scene
 from downslope.ui.state.tab import Edit, Page, Tab, page_of
@@ -158,6 +159,7 @@ _TAB_EDITS: dict[str, Callable[[Tab, Edit], Tab]] = {
     "redo": _redo,
     "turn": _turn,
     "predict": _predict,
+    "export": ask_for_export,
     "lesson": lambda tab, edit: _at(tab, locate(tab.but(lesson=edit.value, part="1")).here),
     "method": lambda tab, edit: tab.but(method=OPTIMIZERS[edit.value].name),
     "panel": lambda tab, edit: tab.but(panel=None if tab.panel == edit.value else str(edit.value)),

@@ -8,7 +8,7 @@ def ask_for_export(tab: Tab, edit: Edit) -> Tab:
     """The form sends all its fields, and also those that it hides for this format."""
     sent = edit.value
     wanted = ["figure", "ending", *options_for(sent["ending"], sent["figure"])]
-    fields = {name: sent[name] for name in wanted if name in sent}
-    fields["details"] = bool(fields.get("details"))
+    fields = {name: sent[name] for name in wanted if sent.get(name)}
+    fields["details"] = "details" in fields
     document = tab.document(edit.page).but(export=Export(**fields))
     return tab.with_document(edit.page, document)

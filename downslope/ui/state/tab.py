@@ -56,6 +56,18 @@ class Notice(State):
     is_refusal: bool = True
 
 
+class Export(State):
+    """A file that was asked for."""
+
+    figure: str
+    ending: str
+    size: str | None = None
+    title: str = ""
+    panels: tuple[str, ...] | None = None
+    step: int | None = None
+    details: bool = False
+
+
 class Document(State):
     """A scene, with its history."""
 
@@ -69,7 +81,7 @@ class Document(State):
     gesture: str | None = None
     notices: dict[str, Notice] = {}  # by control
     tuned_from: str | None = None  # the scene before the last tuning, as in a link
-    export: tuple[str, str] | None = None  # the figure and the format that were asked for
+    export: Export | None = None
 
     @property
     def runner(self) -> Runner:
