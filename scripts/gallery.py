@@ -20,9 +20,10 @@ PIXELS_PER_INCH = 120
 COLORS = 128
 HEAD = """# Gallery
 
-Classic figures, each made from the scene beneath it. Save the scene under the name in its command, and run that. The
-links open in an app that runs on this computer. [Figures and exports](exports.md) explains the options, and
-`python -m scripts.gallery` makes this page.
+Classic figures, each made from the scene beneath it. Save the scene under the name in its
+command, and run that. The links open in an app that runs on this computer.
+[Figures and exports](exports.md) explains the options, and `python -m scripts.gallery` makes
+this page.
 """
 
 
@@ -184,9 +185,15 @@ EXHIBITS = [
     Exhibit(
         "tuned-rastrigin",
         "Twelve tuned optimizers on Rastrigin",
-        "Among so many pits, tuning finds a rate that happens to land in the best one. It would "
-        "not carry over to another start.",
-        {"surface": "rastrigin", "start": [-2.2, 3.4], "steps": 300, **TO_TUNE},
+        "Among so many pits, the best rate is one that happens to land in a low one. Small steps "
+        "stop in the first.",
+        {
+            "surface": "rastrigin",
+            "domain": [[-3, 1.5], [-1.5, 4]],
+            "start": [-2.2, 3.4],
+            "steps": 300,
+            **TO_TUNE,
+        },
         "grid",
         "9x7",
         is_tuned=True,

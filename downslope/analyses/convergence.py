@@ -37,9 +37,12 @@ def gaps(race: RaceResult, runner: int) -> Array:
 def gradient_norms(race: RaceResult, runner: int) -> Array:
     """Of the true gradient: on all the examples, with no noise and no clipping."""
     problem, trace = race.runs[runner].problem, race.traces[runner]
-    blocks = np.split(trace.weights, range(POINTS_AT_ONCE, len(trace.weights), POINTS_AT_ONCE))
+    if problem.takes_batches:
+        blocks = np.split(trace.weights, range(POINTS_AT_ONCE, len(trace.weights), POINTS_AT_ONCE))
+    else:
+        blocks = list(trace.weights)
     norms = [length(problem.grad(block.T)) for block in in_parts(blocks)]
-    return _at_every_step(trace, np.concatenate(norms))
+    return _at_every_step(trace, np.hstack(norms))
 
 
 @np.errstate(all="ignore")

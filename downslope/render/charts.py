@@ -137,7 +137,7 @@ def _cost_axis(race: RaceResult) -> Axis:
 def _convergence_charts(race: RaceResult) -> Iterator[Chart]:
     """On a log scale, linear convergence is a straight line, and quadratic a steepening fall."""
     is_whole = all(len(trace.weights) == trace.steps + 1 for trace in race.traces)
-    if race.scene.problem.has_layers or not is_whole:
+    if not (race.scene.problem.has_hessian and is_whole):  # as with a network
         return
     chart = partial(Chart, is_over_steps=race.scene.view.cost == "steps")
 
@@ -169,7 +169,7 @@ def _decay_figure(race: RaceResult, measure: Measure, rounding: float) -> Figure
     """What is smaller than `rounding` is noise, and is drawn on a line that says so."""
     scene = race.scene
     rows = [measure(race, index) for index in range(len(race.traces))]
-    first = max(float(np.nan_to_num(row[:2], posinf=0).max()) for row in rows)
+    first = max(float(row[np.isfinite(row)][:1].sum()) for row in rows)
     sound = [trace.outcome not in (Outcome.DIVERGED, Outcome.ESCAPED) for trace in race.traces]
     # As on the loss chart, a run that blows up does not squash the rest.
     covered = [

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
+import numpy as np
+
 from downslope.analyses.layers import Snapshots
 from downslope.analyses.races import RaceResult
 from downslope.analyses.tuning import measure_of
@@ -15,14 +17,24 @@ from downslope.i18n import N_, _
 from downslope.numerals import short_number
 from downslope.render import training
 from downslope.render.charts import Chart, data_chart, race_charts
-from downslope.render.marks import Contours, Figure, Grid, Mark, Path, Raster, Still, Trail, place
+from downslope.render.marks import (
+    Contours,
+    Dots,
+    Figure,
+    Grid,
+    Mark,
+    Path,
+    Raster,
+    Still,
+    Trail,
+    place,
+)
 from downslope.render.reasons import OUTCOME_WORDS
 from downslope.render.scales import padded
 from downslope.render.search_line import has_search, search_figure
 from downslope.scene import Scene
 from downslope.surfaces import Network
 
-SMALL_MARKS = 0.62  # in a picture of the grid, beside their usual size
 _NOT_OFFERED = {
     "gap": N_("No minimum was found, so there is no f*."),
     "distance": N_("No isolated minimum was found, so there is no distance to one."),
@@ -37,7 +49,6 @@ class Panel:
     figure: Figure
     kind: Literal["picture", "chart", "small", "tile"]
     title: str = ""
-    weight: float = 1  # of its lines and dots
     has_own_legend: bool = False
     scenery: Callable[[int], Sequence[Raster | Still]] = lambda step: ()  # which changes with time
 
@@ -135,9 +146,20 @@ def _grid(race: RaceResult, picture: Figure) -> list[Panel]:
     panels = []
     for index in range(len(race.runs)):
         own = [mark for mark in marks if _owner(mark) in (None, index)]
-        figure = replace(picture, marks=own)
-        panels.append(Panel(figure, "small", _caption(race, index), SMALL_MARKS))
+        figure = replace(picture, marks=_without_other_starts(own))
+        panels.append(Panel(figure, "small", _caption(race, index)))
     return panels
+
+
+def _without_other_starts(marks: list[Mark]) -> list[Mark]:
+    starts = {(mark.x[0], mark.y[0]) for mark in marks if isinstance(mark, Trail)}
+
+    def is_other_start(mark: Mark) -> bool:
+        if not isinstance(mark, Dots) or mark.style != "hollow":
+            return False
+        return not any(np.allclose((mark.x[0], mark.y[0]), start) for start in starts)
+
+    return [mark for mark in marks if not is_other_start(mark)]
 
 
 def _owner(mark: Mark) -> int | None:
@@ -160,5 +182,5 @@ def _caption(race: RaceResult, index: int) -> str:
         result = _("Arrives at step {step}").format(step=trace.arrival)
     name = runner.title
     if runner.has_rate and "η" not in name:
-        name += f", η = {short_number(runner.hyperparameters['lr'])}"
+        name += f", η\u00a0=\u00a0{short_number(runner.hyperparameters['lr'])}"  # on one line
     return f"{name}\n{result}"

@@ -86,7 +86,7 @@ def decay_axis(values: Array, first: float, rounding: float) -> Axis:
     lowest = max(sizes.min(), rounding, (first or sizes.max()) / 10**DECADES_OF_DECAY)
     if (values <= 0).any():  # a fall to zero must be seen to fall
         lowest = max(rounding, lowest / 1000)
-    return log_axis("", [lowest, max(sizes.max(), 10 * lowest)])
+    return log_axis("", [lowest, max(sizes.max(), 10 * lowest)], margin=0.03)
 
 
 def padded(low: float, high: float, margin: float = 0.05) -> tuple[float, float]:

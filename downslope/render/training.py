@@ -104,6 +104,6 @@ def tile_marks(network: Network, snapshots: Snapshots, step: int) -> list[Raster
     low, high = network.inputs[network.targets <= 0].T, network.inputs[network.targets > 0].T
     return [
         Raster(png=file.getvalue(), side=TILE_PIXELS, box=data_box(network)),
-        Dots(**place(*low), color=TILE_DOTS[0], size=3.4, style="hollow"),
-        Dots(**place(*high), color=TILE_DOTS[1], size=3.8),
+        Dots(**place(*low), color=TILE_DOTS[0], size=4.6, style="hollow"),
+        Dots(**place(*high), color=TILE_DOTS[1], size=5),
     ]

@@ -186,6 +186,10 @@ def test_the_size_the_title_and_the_panels_are_those_asked_for(page_of):
     assert [axes.get_ylabel() for axes in page.axes] == ["‖∇f‖", "Loss"]
 
 
+def test_a_long_title_with_no_spaces_is_broken(page_of):
+    assert "\n" in page_of(SHORT, size="4x4", title="W" * 80, panels="loss").get_suptitle()
+
+
 def test_files_have_the_pixels_asked_for():
     assert pixels_of(SHORT, size="900x500px").shape == (500, 900, 3)
     assert pixels_of(SHORT.but(steps=2), "gif", size="460x410px").shape == (410, 460, 3)
@@ -220,6 +224,14 @@ def test_a_grid_of_48_gives_each_its_own_path_and_runs_nothing(page_of, monkeypa
     for axes, trace in zip(page_of(race.scene, panels="grid").axes, race.traces, strict=True):
         paths = {tuple(line.get_xdata()) for line in axes.lines if len(line.get_xdata()) == 4}
         assert paths == {tuple(trace.points[:, 0])}
+
+
+def test_a_small_picture_has_only_its_own_start(page_of):
+    runners = ["sgd", {"optimizer": "sgd", "start": [1, 2]}]
+    first, second = page_of(SHORT.but(runners=runners), panels="grid").axes
+    for axes, start in ((first, SHORT.start), (second, (1, 2))):
+        hollow = [line for line in axes.lines if line.get_markerfacecolor() == "#ffffff"]
+        assert [line.get_xydata().tolist() for line in hollow] == [[list(start)]]
 
 
 def test_plot_draws_on_the_axes_that_it_is_given_and_on_no_others():

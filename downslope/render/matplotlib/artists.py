@@ -31,6 +31,7 @@ from downslope.render.theme import CONTOUR_OPACITY, LIGHT, OUTLINES
 
 POINTS = 0.8  # in a pixel
 KEY_AREA = (1.025, 0, 0.03, 1)  # as shares of its picture
+SHORT_TITLE = 5  # letters; such a one fits beneath its key
 OVER_GROUND, OVER_PATHS, OVER_ALL = 3, 3.5, 4
 DASHES: dict[str, Any] = {"solid": "-", "dot": ":", "dash": "--"}
 LABEL_PLACES = {
@@ -85,7 +86,11 @@ def _cells(mark: Cells, axes: Any) -> list[Artist]:
 def add_key(key: Axis, colored: Any, axes: Any) -> None:
     """A bar beside the axes, which says what the colours of an artist stand for."""
     colors = ScalarMappable(colored.norm, colored.cmap)
-    bar = axes.figure.colorbar(colors, cax=axes.inset_axes(KEY_AREA), label=as_text(key.title))
+    bar = axes.figure.colorbar(colors, cax=axes.inset_axes(KEY_AREA))
+    if len(key.title) <= SHORT_TITLE:
+        bar.ax.set_xlabel(as_text(key.title), loc="left", fontsize="small", labelpad=7)
+    else:
+        bar.set_label(as_text(key.title))
     ticks = {at: text for at, text in key.ticks.items() if bar.vmin <= at <= bar.vmax}
     if ticks:
         bar.set_ticks(list(ticks), labels=list(ticks.values()))

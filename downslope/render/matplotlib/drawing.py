@@ -15,7 +15,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from downslope.errors import SceneError
 from downslope.i18n import N_
 from downslope.numerals import short_number
-from downslope.render.marks import Axis, Figure, Grid, Path, Points, Raster, Still, Trail
+from downslope.render.marks import Axis, Figure, Grid, Labels, Path, Raster, Still, Trail
 from downslope.render.matplotlib.artists import DASHES, add_key, artists_for
 from downslope.render.matplotlib.fonts import as_text
 from downslope.render.matplotlib.space import Space
@@ -102,10 +102,11 @@ class Drawing:
     def add(self, marks: Iterable[Still | Raster]) -> list[Artist]:
         added = []
         for mark in map(self._weighted, marks):
-            in_space = self.space and isinstance(mark, Points)
-            artists: list[Any] = (
-                self.space.artists_for(mark) if in_space else artists_for(mark, self.axes)  # type: ignore[union-attr, arg-type]
-            )
+            artists: list[Any]
+            if self.space and not isinstance(mark, Raster):
+                artists = self.space.artists_for(mark)
+            else:
+                artists = artists_for(mark, self.axes)
             if isinstance(mark, Path):
                 artists[0].set_linestyle(line_style(mark, self.dashes_runners))
             added += artists
@@ -121,6 +122,8 @@ class Drawing:
         self.add(marks)
 
     def _weighted(self, mark: Still | Raster) -> Still | Raster:
+        if isinstance(mark, Labels) and mark.side != "on":
+            return mark
         sizes = {name: getattr(mark, name) for name in ("width", "size") if hasattr(mark, name)}
         return replace(mark, **{name: self.weight * size for name, size in sizes.items()})
 

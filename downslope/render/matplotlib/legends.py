@@ -16,7 +16,7 @@ from downslope.render.theme import LIGHT
 
 LONGEST_LINE = 32  # characters of a name
 MOST_COLUMNS = 6
-MANY = 12  # entries; more are set in smaller type
+MANY_LETTERS = 80  # in all the names; more are set in smaller type
 
 
 def named_in(figure: Figure) -> list[Still | Trail]:
@@ -47,7 +47,7 @@ def legend_inside(axes: Any, marks: Sequence[Still | Trail], dashes_runners: boo
 
 def legend_below(page: Any, marks: Sequence[Still | Trail], dashes_runners: bool) -> Legend:
     """In as few rows as fit the page's width."""
-    size = "small" if len(marks) > MANY else "medium"
+    size = "small" if sum(len(mark.name) for mark in marks) > MANY_LETTERS else "medium"
     options = {"loc": "outside lower center", "fontsize": size, "columnspacing": 1.4}
     for most in range(min(len(marks), MOST_COLUMNS), 0, -1):
         columns = math.ceil(len(marks) / math.ceil(len(marks) / most))  # so that rows are even

@@ -23,6 +23,8 @@ from downslope.render.theme import LIGHT
 
 # What a panel of each kind likes to have, in inches.
 ROOM = {"picture": (5.6, 4.2), "chart": (3.9, 3.1), "small": (2.1, 2.1), "tile": (1.9, 2.1)}
+FULL_SIDE = 4  # inches. In a smaller panel, lines and dots are lighter.
+LEAST_WEIGHT = 0.65
 PADDING = 0.06  # inches, around each panel
 LEGEND_ROW = 0.22  # inches
 WIDEST = 16  # inches, unless a size is asked for
@@ -82,7 +84,9 @@ def draw_page(
 
 
 def draw_panel(axes: Any, panel: Panel, dashes_runners: bool) -> Drawing:
-    drawing = Drawing(axes, panel.figure, dashes_runners and not panel.title, panel.weight)
+    side = math.sqrt(axes.bbox.width * axes.bbox.height) / axes.figure.dpi
+    weight = min(max(side / FULL_SIDE, LEAST_WEIGHT), 1)
+    drawing = Drawing(axes, panel.figure, dashes_runners and not panel.title, weight)
     if panel.kind == "tile":
         axes.set(xticks=[], yticks=[])
     if panel.has_own_legend:
@@ -92,13 +96,15 @@ def draw_panel(axes: Any, panel: Panel, dashes_runners: bool) -> Drawing:
 
 def add_title(page: Page, title: str) -> None:
     if title:
-        page.suptitle(as_text(title), wrap=True)
+        text = page.suptitle(as_text(title))
+        set_fonts(text)
+        _wrap(text, page.bbox.width - 4 * PADDING * page.dpi)
 
 
 def add_note(page: Page, note: str) -> Text:
     """At the top right, on a line of its own under any title."""
     heading = page.get_suptitle()
-    title = page.suptitle(f"{heading}\n " if heading else " ", wrap=True)
+    title = page.suptitle(f"{heading}\n " if heading else " ")
     text = Annotation(note, (0.99, 0), xycoords=("figure fraction", title), annotation_clip=False)
     text.set(ha="right", va="bottom", color=LIGHT.color("muted"), in_layout=False)
     page.add_artist(text)
@@ -163,11 +169,21 @@ def _wrap_titles(axes: Any) -> None:
     width, height = axes.get_position(original=True).transformed(axes.figure.transFigure).size
     sides = {axes.title: width, axes.xaxis.label: width, axes.yaxis.label: height}
     for text, side in sides.items():
-        length = max(text.get_window_extent().size)
-        if text.get_text() and length > OVERHANG * side:
-            lines = text.get_text().splitlines()
-            letters = max(int(max(map(len, lines)) * side / length), SHORTEST_LINE)
-            text.set_text("\n".join(textwrap.fill(line, letters) for line in lines))
+        _wrap(text, OVERHANG * side)
+
+
+def _wrap(text: Text, room: float) -> None:
+    """Matplotlib's own wrapping needs spaces, which Chinese has none of."""
+    lines = text.get_text().splitlines()
+    letters = max(map(len, lines), default=0)
+    while letters > SHORTEST_LINE and (length := _length_of(text)) > room:
+        letters = max(min(int(letters * room / length), letters - 1), SHORTEST_LINE)
+        text.set_text("\n".join(textwrap.fill(line, letters) for line in lines))
+
+
+def _length_of(text: Text) -> float:
+    box = text.get_window_extent()
+    return box.height if text.get_rotation() else box.width
 
 
 def _label_edges(axes: Any, is_first: bool, is_lowest: bool) -> None:
