@@ -133,7 +133,7 @@ EXHIBITS = [
         "The dogleg step stops at the edge of the circle in which Newton's quadratic is trusted.",
         {
             "surface": "rosenbrock",
-            "domain": [[-1.8, 1.5], [-0.7, 1.7]],
+            "domain": [[-1.8, 1.4], [-0.4, 2]],
             "start": [-1.2, 1],
             "steps": 25,
             "runners": ["trust-region"],
@@ -189,7 +189,7 @@ EXHIBITS = [
         "stop in the first.",
         {
             "surface": "rastrigin",
-            "domain": [[-3, 1.5], [-1.5, 4]],
+            "domain": [[-3.5, 2], [-1.5, 4]],
             "start": [-2.2, 3.4],
             "steps": 300,
             **TO_TUNE,
@@ -206,7 +206,7 @@ EXHIBITS = [
             "surface": {"formula": "x^2 - y^2"},
             "domain": [[-1, 1], [-1, 1]],
             "start": [-0.9, -0.001],
-            "steps": 45,
+            "steps": 42,
             "runners": [{"optimizer": name, "lr": 0.02} for name in ("sgd", "momentum", "adam")],
             "view": {"mode": "3d"},
         },

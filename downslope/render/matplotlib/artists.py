@@ -88,7 +88,7 @@ def add_key(key: Axis, colored: Any, axes: Any) -> None:
     colors = ScalarMappable(colored.norm, colored.cmap)
     bar = axes.figure.colorbar(colors, cax=axes.inset_axes(KEY_AREA))
     if len(key.title) <= SHORT_TITLE:
-        bar.ax.set_xlabel(as_text(key.title), loc="left", fontsize="small", labelpad=7)
+        bar.ax.set_xlabel(as_text(key.title), x=1, ha="left", fontsize="small", labelpad=7)
     else:
         bar.set_label(as_text(key.title))
     ticks = {at: text for at, text in key.ticks.items() if bar.vmin <= at <= bar.vmax}
@@ -117,6 +117,7 @@ def _path(mark: Path, axes: Any) -> list[Artist]:
 @artists_for.register
 def _dots(mark: Dots, axes: Any) -> list[Artist]:
     color = LIGHT.color(mark.color)
+    is_start = mark.style == "hollow" and not mark.name and mark.runner is None
     dots = Line2D(
         mark.x,
         mark.y,
@@ -128,7 +129,7 @@ def _dots(mark: Dots, axes: Any) -> list[Artist]:
         markerfacecolor=LIGHT.color("paper") if mark.style == "hollow" else color,
         markeredgecolor=LIGHT.color("ink") if mark.style == "edged" else color,
         markeredgewidth=0 if mark.style == "plain" else 0.9,
-        zorder=OVER_PATHS if mark.role == "start" else OVER_GROUND,
+        zorder=OVER_PATHS if is_start else OVER_GROUND,
     )
     return [axes.add_artist(dots)]
 

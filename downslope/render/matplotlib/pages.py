@@ -23,7 +23,7 @@ from downslope.render.theme import LIGHT
 
 # What a panel of each kind likes to have, in inches.
 ROOM = {"picture": (5.6, 4.2), "chart": (3.9, 3.1), "small": (2.1, 2.1), "tile": (1.9, 2.1)}
-FULL_SIDE = 4  # inches. In a smaller panel, lines and dots are lighter.
+FULL_SIDE = 4  # inches. In a smaller picture, lines and dots are lighter.
 LEAST_WEIGHT = 0.65
 PADDING = 0.06  # inches, around each panel
 LEGEND_ROW = 0.22  # inches
@@ -85,7 +85,7 @@ def draw_page(
 
 def draw_panel(axes: Any, panel: Panel, dashes_runners: bool) -> Drawing:
     side = math.sqrt(axes.bbox.width * axes.bbox.height) / axes.figure.dpi
-    weight = min(max(side / FULL_SIDE, LEAST_WEIGHT), 1)
+    weight = 1 if panel.kind == "chart" else min(max(side / FULL_SIDE, LEAST_WEIGHT), 1)
     drawing = Drawing(axes, panel.figure, dashes_runners and not panel.title, weight)
     if panel.kind == "tile":
         axes.set(xticks=[], yticks=[])
@@ -188,10 +188,11 @@ def _length_of(text: Text) -> float:
 
 def _label_edges(axes: Any, is_first: bool, is_lowest: bool) -> None:
     """The pictures of a grid share their axes, so only the outer ones have numbers."""
-    axes.set(xlabel="", ylabel="")
     if axes.name == "3d":
         axes.set_axis_off()
         return
     axes.tick_params(labelleft=is_first, labelbottom=is_lowest, length=2)
+    axes.xaxis.label.set_visible(is_lowest)
+    axes.yaxis.label.set_visible(is_first)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
