@@ -20,6 +20,7 @@ from downslope.api import load
 from downslope.engine.loop import Loop
 from downslope.render import marks
 from downslope.render.layout import Layout
+from downslope.render.matplotlib import stills
 from downslope.render.matplotlib.drawing import Drawing, new_page
 from downslope.render.player import STATIC
 from downslope.render.plotly.figures import to_plotly
@@ -220,6 +221,7 @@ def test_what_cannot_be_done_is_refused(name, options, words, tmp_path):
 def test_a_grid_of_48_gives_each_its_own_path_and_runs_nothing(page_of, monkeypatch):
     runners = [{"optimizer": "sgd", "lr": (index + 1) / 100} for index in range(48)]
     race = downslope.race({"surface": {"formula": "x^2"}, "steps": 3, "runners": runners})
+    monkeypatch.setattr(stills, "settle", lambda page: None)  # laying out 48 axes takes seconds
     monkeypatch.setattr(Loop, "__init__", None)
     for axes, trace in zip(page_of(race.scene, panels="grid").axes, race.traces, strict=True):
         paths = {tuple(line.get_xdata()) for line in axes.lines if len(line.get_xdata()) == 4}

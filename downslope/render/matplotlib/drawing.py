@@ -100,7 +100,7 @@ class Drawing:
         self.add(figure.still)
 
     def add(self, marks: Iterable[Still | Raster]) -> list[Artist]:
-        added = []
+        added: list[Artist] = []
         for mark in map(self._weighted, marks):
             artists: list[Any]
             if self.space and not isinstance(mark, Raster):
