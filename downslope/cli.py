@@ -7,16 +7,18 @@ import os
 import signal
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import asdict
+from pathlib import Path
 from runpy import run_module
 from typing import Any
 
-from downslope.api import FIGURES, load, race
+from downslope.api import FIGURES, load, race, tune
 from downslope.errors import SceneError
 from downslope.i18n import N_, _, use_language
 from downslope.optimizers import OPTIMIZERS
 from downslope.progress import listening
+from downslope.render.files import check_writable
 from downslope.scene import to_link
 from downslope.scene.presets import PRESETS
 from downslope.scene.surface import BLUEPRINTS
@@ -36,19 +38,37 @@ def main(arguments: Sequence[str] | None = None) -> int:
             print(_catalog())
         elif options.command == "link":
             print(to_link(load(options.scene)))
+        elif options.command == "tune":
+            _tune(options)
         else:
-            choices = _file_choices(options)
-            result = race(options.scene)
-            if options.output:
-                with _progress() if options.progress else nullcontext():
-                    result.save(options.output, options.figure, **choices)
-            print(result)
+            _run(options)
     except SceneError as error:
         print(f"downslope: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _run(options: argparse.Namespace) -> None:
+    choices = _file_choices(options)
+    result = race(options.scene)
+    if options.output:
+        with _progress(options.progress):
+            result.save(options.output, options.figure, **choices)
+    print(result)
+
+
+def _tune(options: argparse.Namespace) -> None:
+    choices = _file_choices(options)
+    if options.output:
+        check_writable(Path(options.output))  # before the long part
+    with _progress(options.progress):
+        tuned = tune(options.scene)
+    print(tuned)
+    if options.output:
+        with _progress(options.progress):
+            race(tuned.scene).save(options.output, options.figure, **choices)
 
 
 def _file_choices(options: argparse.Namespace) -> dict[str, Any]:
@@ -73,17 +93,34 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(dest="command", required=True)
     run = commands.add_parser("run", help=_("run a scene and print the scoreboard"))
+    tuning = commands.add_parser(
+        "tune", help=_("give every runner the same search, and print the settings that it finds")
+    )
+    for command in (run, tuning):
+        _add_file_options(command)
+    commands.add_parser("list", help=_("list the presets, surfaces and optimizers"))
+    link = commands.add_parser(
+        "link", help=_("print the query string that opens a scene in the app")
+    )
+    for command in (run, tuning, link):
+        command.add_argument(
+            "scene", metavar="SCENE", help=_("a preset's name, a JSON file or a link")
+        )
+    return parser
+
+
+def _add_file_options(command: argparse.ArgumentParser) -> None:
     endings = ".gif .mp4 .html .png .svg .pdf .csv .json"
-    run.add_argument(
+    command.add_argument(
         "-o",
         "--output",
         metavar="FILE",
         help=_("also write the format that the ending names") + f": {endings}",
     )
-    run.add_argument(
+    command.add_argument(
         "--figure", choices=FIGURES, default="race", help=_("what a .png, .svg or .pdf shows")
     )
-    file = run.add_argument_group(_("about the file"), argument_default=argparse.SUPPRESS)
+    file = command.add_argument_group(_("about the file"), argument_default=argparse.SUPPRESS)
     file.add_argument("--size", metavar="WxH", help=_("6x4 inches, 15x10cm or 1200x800px"))
     file.add_argument("--title", metavar="TEXT", help=_("a title above the figure"))
     file.add_argument(
@@ -96,21 +133,12 @@ def _parser() -> argparse.ArgumentParser:
     file.add_argument(
         "--details", action="store_true", help=_("make a .csv the whole iteration table")
     )
-    run.add_argument(
+    command.add_argument(
         "--progress",
         action="store_true",
         default=sys.stderr.isatty(),
         help=_("show progress even in a pipe"),
     )
-    commands.add_parser("list", help=_("list the presets, surfaces and optimizers"))
-    link = commands.add_parser(
-        "link", help=_("print the query string that opens a scene in the app")
-    )
-    for command in (run, link):
-        command.add_argument(
-            "scene", metavar="SCENE", help=_("a preset's name, a JSON file or a link")
-        )
-    return parser
 
 
 def _catalog() -> str:
@@ -140,7 +168,10 @@ def _catalog() -> str:
 
 
 @contextmanager
-def _progress() -> Iterator[None]:
+def _progress(is_wanted: bool) -> Iterator[None]:
+    if not is_wanted:
+        yield
+        return
     shown = ""
 
     def show(share: float) -> None:

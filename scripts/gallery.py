@@ -10,7 +10,6 @@ from typing import Any
 from PIL import Image
 
 import downslope
-from downslope.analyses.tuning import tune
 from downslope.api import load
 from downslope.render.layout import Layout
 
@@ -227,16 +226,15 @@ def picture(race: downslope.Race, exhibit: Exhibit) -> Image.Image:
 
 def section(race: downslope.Race, exhibit: Exhibit) -> str:
     name = exhibit.name
-    commands = [f"downslope tune {name}.json -o {name}.json"] if exhibit.is_tuned else []
+    verb = "tune" if exhibit.is_tuned else "run"
     options = f"--panels {exhibit.panels} --size {exhibit.size}"
-    commands.append(f"downslope run {name}.json -o {name}.png {options}")
     return "\n\n".join(
         [
             f"## {exhibit.heading}",
             f"![{exhibit.heading}](gallery/{name}.png)",
             textwrap.fill(exhibit.words, 120) + f"\n[Open it in the app]({APP}{race.link()}).",
             f"```json\n{as_json(exhibit.scene)}\n```",
-            "```sh\n" + "\n".join(commands) + "\n```",
+            f"```sh\ndownslope {verb} {name}.json -o {name}.png {options}\n```",
         ]
     )
 
@@ -257,7 +255,7 @@ def main() -> None:
     sections = []
     for exhibit in EXHIBITS:
         scene = load(exhibit.scene)
-        race = downslope.race(tune(scene).scene if exhibit.is_tuned else scene)
+        race = downslope.race(downslope.tune(scene).scene if exhibit.is_tuned else scene)
         picture(race, exhibit).save(DOCS / "gallery" / f"{exhibit.name}.png", optimize=True)
         sections.append(section(race, exhibit) + "\n")
     (DOCS / "gallery.md").write_text("\n".join([HEAD, *sections]), encoding="utf-8")

@@ -102,6 +102,7 @@ def test_a_saved_file_and_its_link_are_the_same_scene(tmp_path, capsys):
         (["run", "missing.json"], "Cannot read missing.json"),
         (["link", "?scene=z.eNq"], "cut off"),
         (["run", "cliff", "-o", "out.xyz"], ".csv"),
+        (["tune", "cliff", "-o", "out.xyz"], ".csv"),
         (["run", "cliff", "--size", "6x4"], "-o figure.png"),
         (["run", "saddle", "-o", "a.png", "--panels", "picture,gap"], "No minimum was found"),
         (["run", "cliff", "-o", "no/such/folder.csv"], "Cannot write"),
@@ -185,3 +186,15 @@ def test_sigterm_in_the_middle_of_writing_leaves_no_part(tmp_path, monkeypatch):
     with pytest.raises(SystemExit, match="143"):
         main(["run", "cliff", "-o", str(tmp_path / "a.csv")])
     assert not list(tmp_path.iterdir())
+
+
+def test_tune_prints_the_settings_with_progress_and_saves_the_tuned_scene(tmp_path, capsys):
+    scene, tuned = tmp_path / "scene.json", tmp_path / "tuned.json"
+    scene.write_text(
+        '{"surface": {"formula": "x^2"}, "start": [3], "runners": ["sgd"], "steps": 9}'
+    )
+    assert main(["tune", str(scene), "-o", str(tuned), "--progress"]) == 0
+    printed, race = capsys.readouterr(), downslope.race(tuned)
+    rate = race.scene.runners[0].hyperparameters["lr"]
+    assert rate == pytest.approx(0.5, rel=0.05) and race.traces[0].arrival == 1
+    assert f"{rate:g}" in printed.out and "50%" in printed.err

@@ -102,13 +102,12 @@ class Drawing:
     def add(self, marks: Iterable[Still | Raster]) -> list[Artist]:
         added: list[Artist] = []
         for mark in map(self._weighted, marks):
-            artists: list[Any]
             if self.space and not isinstance(mark, Raster):
                 artists = self.space.artists_for(mark)
             else:
                 artists = artists_for(mark, self.axes)
             if isinstance(mark, Path):
-                artists[0].set_linestyle(line_style(mark, self.dashes_runners))
+                artists[0].set(linestyle=line_style(mark, self.dashes_runners))
             added += artists
         return added
 
