@@ -48,9 +48,9 @@ def test_a_gif_ends_on_the_last_point_of_the_view_on_screen(tmp_path):
     race.save(tmp_path / "cliff.gif")
     *_, last = ImageSequence.Iterator(Image.open(tmp_path / "cliff.gif"))
     x, y = race.traces[0].points[-1]
-    is_ground = np.array(last.convert("L")) < 255
-    left, right = np.flatnonzero(is_ground.mean(axis=0) > 0.6)[[0, -1]]
-    top, bottom = np.flatnonzero(is_ground.mean(axis=1) > 0.6)[[0, -1]]
+    is_frame = np.array(last.convert("L")) < 150
+    left, right = np.flatnonzero(is_frame.mean(axis=0) > 0.6)[:2]
+    top, bottom = np.flatnonzero(is_frame.mean(axis=1) > 0.6)
     expected = left + (right - left) * (x - 10) / 4, bottom + (top - bottom) * (y + 1) / 2
     assert centre_of(last, (255, 0, 255)) == pytest.approx(expected, abs=2)
 

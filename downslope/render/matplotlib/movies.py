@@ -1,6 +1,7 @@
 """GIF and MP4. The ground is drawn once, and each frame adds only the paths."""
 
 import io
+import math
 import shutil
 import subprocess
 import tempfile
@@ -25,6 +26,8 @@ from downslope.scene import Scene
 WIDTH, HEIGHT = 880, 540
 DOTS_PER_INCH = 100
 MOST_PIXELS = 1280 * 1024  # a GIF's frames are all held in memory
+COMMON_COLORS = 170  # of a GIF's 256
+TOO_ALIKE = 12  # Pillow could take a colour this near to a runner's in place of it
 MAX_FRAMES = 300
 REST_AT_END = 1500  # milliseconds, as in the player
 
@@ -103,12 +106,16 @@ def gif(scene: Scene, panels: Sequence[Panel], layout: Layout) -> bytes:
 
 def _palette(last: Image.Image, scene: Scene) -> Image.Image:
     """White, the runners' own colours, the commonest and the rarest."""
-    colors = [b"\xff\xff\xff", *(bytes.fromhex(runner.look.color[1:]) for runner in scene.runners)]
-    colors = list(dict.fromkeys(colors))
-    rare = min(70, 256 - 170 - len(colors))
-    for count, method in ((170, Image.Quantize.MEDIANCUT), (rare, Image.Quantize.MAXCOVERAGE)):
+    own = list(dict.fromkeys(bytes.fromhex(runner.look.color[1:]) for runner in scene.runners))
+    colors = [b"\xff\xff\xff", *own]
+    rare = 256 - COMMON_COLORS - len(colors)
+    fits = {Image.Quantize.MEDIANCUT: COMMON_COLORS, Image.Quantize.MAXCOVERAGE: rare}
+    for method, count in fits.items():
         fitted = bytes(last.quantize(count, method).getpalette() or [])
-        colors += [fitted[start : start + 3] for start in range(0, len(fitted), 3)]
+        for start in range(0, len(fitted), 3):
+            color = fitted[start : start + 3]
+            if all(math.dist(color, each) > TOO_ALIKE for each in own):
+                colors.append(color)
     palette = Image.new("P", (1, 1))
     palette.putpalette(b"".join(dict.fromkeys(colors)))
     return palette
