@@ -63,8 +63,8 @@ EXHIBITS = [
     Exhibit(
         "steepest-and-newton",
         "Steepest descent against Newton",
-        "Both backtrack. The error of steepest descent falls along a straight line, and Newton's "
-        "doubles its digits at each step. The minimum is 2.56, so the loss itself would look flat.",
+        "Both backtrack. The error of steepest descent falls along a straight line, while Newton "
+        "doubles its correct digits. The minimum is 2.56, so the loss itself would look flat.",
         {
             "surface": {"formula": "exp(x + 3y - 0.1) + exp(x - 3y - 0.1) + exp(-x - 0.1)"},
             "domain": [[-2.4, 1], [-1.1, 1.1]],
