@@ -3,7 +3,6 @@
 import tracemalloc
 from contextlib import suppress
 from dataclasses import replace
-from types import SimpleNamespace
 
 import numpy as np
 

@@ -10,9 +10,9 @@ import torch
 
 import downslope
 from benchmarks.timing import best_times
-from downslope.engine.minibatches import minibatches
 from downslope.analyses.projections import principal_plane
 from downslope.engine import trace_of
+from downslope.engine.minibatches import minibatches
 from downslope.scene import preset
 from downslope.scene.presets import DEFAULT_NETWORK
 
@@ -65,9 +65,7 @@ def in_pytorch(runner, start):
 traces = ours()
 first = traces[0].weights[0]
 for runner, trace in zip(SCENE.runners, traces, strict=True):
-    np.testing.assert_allclose(
-        in_pytorch(runner, first)[:50, 0], trace.losses[1:51], atol=1e-8
-    )
+    np.testing.assert_allclose(in_pytorch(runner, first)[:50, 0], trace.losses[1:51], atol=1e-8)
 our_time, their_time = best_times(
     ours, lambda: [in_pytorch(runner, first) for runner in SCENE.runners]
 )

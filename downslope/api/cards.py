@@ -106,7 +106,7 @@ def _gaps(scene: Scene, scaling: Scaling) -> list[str]:
 def swarm(scene: Scene) -> Show:
     result = race(scene)
     swarms = release_swarms(result)
-    show = race_show(result, list(swarm_marks(result, swarms)))
+    show = race_show(result, list(swarm_marks(result, swarms)), has_server=True)
     return show | {"board": board_html(scene, swarm_scoreboard(result, swarms)), "live": None}
 
 

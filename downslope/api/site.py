@@ -127,7 +127,7 @@ def _figures(places: Sequence[Place], methods: Methods, languages: list[str]) ->
 
     files = {}
     for name, make in in_parts(list(makers.items())):
-        variants = {}
+        variants: dict[str, Any] = {}
         for code in languages:
             with speaking(code):
                 variants |= {f"{code} {variant}": each for variant, each in make().items()}

@@ -89,10 +89,18 @@ class _Diagram:
                 name, points, "below", color=color, width=3, head=13, role="vector"
             )
         for name, points in self.probes.items():
+            if name == "trust region" and len(self.p) == 2:
+                yield from self._circle(name, points)
+                continue
             if name == "simplex":
                 yield Path(**self._magnified([*points, points[0]]), width=1.4)
             yield Dots(**self._magnified(points), size=6.5, style="hollow", name=_(name))
             yield Labels(**self._magnified(points[:1]), texts=[_(name)])
+
+    def _circle(self, name: str, points: list[Array]) -> Iterator[Still]:
+        top = max(points, key=lambda point: point[1])
+        yield Path(**self._magnified(points), color="aside", width=1.6, name=_(name))
+        yield Labels(**self._magnified([top]), texts=[_(name)], color="aside", side="above")
 
     def _factor_that_fits(self) -> float:
         """The largest of 1, 2, 5, 10, … that keeps it all in reach."""
@@ -118,6 +126,8 @@ class _Diagram:
         style: Place = {"name": _(name), **look}
         yield Arrows(**self._magnified(points[:-1]), **tips(self._magnified(points[1:])), **style)
         if (points[-1] != points[-2]).any():
+            across, *up = np.abs(points[-1] - points[-2]) / self.unit[:, 0]
+            side = "right" if sum(up) > across else side  # so that it does not lie on its arrow
             words: Place = {"texts": [_(name)], "color": look["color"], "side": side}
             yield Labels(**self._magnified([(points[-2] + points[-1]) / 2]), **words)
 

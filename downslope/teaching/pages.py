@@ -77,11 +77,11 @@ def slide(place: Place, is_revealed: bool) -> Markup:
     ]
     heading = part.question or part.title
     shown = [
-        heading and tag("p", tag("b", inline_markdown(heading.shown()))),
+        tag("p", tag("b", inline_markdown(heading.shown()))) if heading else None,
         tag("p", choices, class_="ds-choices") if choices else None,
-        part.text and not part.question and markdown(part.text.shown()),
+        markdown(part.text.shown()) if part.text and not part.question else None,
     ]
-    text = tag("div", filter(None, shown), class_="ds-slide-text", data_holds_back=bool(choices))
+    text = tag("div", shown, class_="ds-slide-text", data_holds_back=bool(choices))
     return tag("div", text, slide_controls(), class_="ds-slide", data_key=place.key)
 
 

@@ -51,7 +51,7 @@ def _mount_cards(visit: Visit, cards: Parcel) -> None:
 
 def coarse_to_fine(visit: Visit, make: Callable[[Scene, int], Show], sizes: Sequence[int]) -> None:
     """Paint the finest result so far, wait for the next, and run the page again to paint that."""
-    scene = as_computed(visit.document.scene)
+    scene = as_computed(visit.document.scene).with_view(chart="loss")
     status = st.container(key="status", height=52, border=False).empty()
     ready = [size for size in sizes if QUEUE.has_result(Request(parcel_of, (make, scene, size)))]
     if ready:

@@ -1,20 +1,15 @@
 """Reads a function and its arguments: `sin 2x`, `log_2(x)`, `np.sum(x, axis=0)`, `x.pow(2)`."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 from ..base import N_, FormulaError
 from .errors import ShapeError, ambiguous
+from .grammar import Grammar
 from .library import OPTIONS, call_library, vector_arguments
 from .series import comprehension
 from .terms import Term
 from .tokens import BRACKETS, Token
 from .vocabulary import FUNCTIONS, LIBRARY
-
-if TYPE_CHECKING:
-    from .parser import Parser
 
 _ARITIES = FUNCTIONS | LIBRARY | {"grad": (1, 1)}
 
@@ -30,7 +25,7 @@ class Arguments:
         self.places.append((first, after))
 
 
-def function(parser: Parser, token: Token) -> Term:
+def function(parser: Grammar, token: Token) -> Term:
     base = parser.atom() if token.text == "log" and parser.accept("_") else None
     exponent = _exponent(parser, token) if parser.accept("^") else None
     arguments = Arguments()
@@ -52,7 +47,7 @@ def function(parser: Parser, token: Token) -> Term:
     return parser.terms.power(result, exponent) if exponent else result
 
 
-def method(parser: Parser, owner: Term, first: Token) -> Term:
+def method(parser: Grammar, owner: Term, first: Token) -> Term:
     arguments = Arguments()
     arguments.add(owner, first, parser.last)
     token = parser.take()
@@ -61,7 +56,7 @@ def method(parser: Parser, owner: Term, first: Token) -> Term:
     return _call(parser, token, arguments)
 
 
-def _exponent(parser: Parser, token: Token) -> Term:
+def _exponent(parser: Grammar, token: Token) -> Term:
     """The 2 of `sin^2 x`."""
     is_negated = parser.accept("-")
     exponent = parser.terms.negate(parser.atom()) if is_negated else parser.atom()
@@ -70,7 +65,7 @@ def _exponent(parser: Parser, token: Token) -> Term:
     return exponent
 
 
-def _read_arguments(parser: Parser, token: Token, arguments: Arguments) -> None:
+def _read_arguments(parser: Grammar, token: Token, arguments: Arguments) -> None:
     closing = BRACKETS[parser.take().kind]
     outer = parser.in_bars
     parser.in_bars = False
@@ -98,7 +93,7 @@ def _read_arguments(parser: Parser, token: Token, arguments: Arguments) -> None:
     parser.in_bars = outer
 
 
-def _bare_argument(parser: Parser, token: Token) -> Term:
+def _bare_argument(parser: Grammar, token: Token) -> Term:
     """The `2πx` of `cos 2πx`. It ends at an operator or at the next function."""
     first = parser.next
     argument = parser.factor()
@@ -118,7 +113,7 @@ def _bare_argument(parser: Parser, token: Token) -> Term:
     return argument
 
 
-def _call(parser: Parser, token: Token, arguments: Arguments) -> Term:
+def _call(parser: Grammar, token: Token, arguments: Arguments) -> Term:
     name = token.text
     given = arguments.terms
     fewest, most = _ARITIES[name]

@@ -8,8 +8,9 @@ import pytest
 
 from downslope import SceneError
 from downslope.progress import report
+from downslope.render.layout import Layout
 from downslope.scene import preset
-from downslope.ui.work import jobs, queue
+from downslope.ui.work import figure_jobs, jobs, queue
 from downslope.ui.work.requests import Busy, OverBudget, Request, WorkerLost
 
 
@@ -89,11 +90,16 @@ def test_a_full_queue_says_so(line, monkeypatch, tmp_path):
 
 
 def test_files_and_messages_come_back_from_a_worker(line):
-    assert result_of(line, Request(jobs.export, (preset("cliff"), "csv", "race"))).startswith(
-        b"runner,step"
-    )
+    assert result_of(
+        line, Request(figure_jobs.export, (preset("cliff"), "csv", "race", Layout(), False))
+    ).startswith(b"runner,step")
     with pytest.raises(SceneError, match=r"^surface: This applies only to a surface"):
-        result_of(line, Request(jobs.export, (preset("network-order"), "png", "basins")))
+        result_of(
+            line,
+            Request(
+                figure_jobs.export, (preset("network-order"), "png", "basins", Layout(), False)
+            ),
+        )
 
 
 @pytest.mark.parametrize(

@@ -40,10 +40,12 @@ class Setting:
         return f"{self.runner.title}: {_(self.dial.title)}" if self.runner else _(self.dial.title)
 
 
-def settings_of(scene: Scene) -> list[Setting]:
-    """All that can have a live control."""
+def control_titles(scene: Scene) -> dict[str, str]:
+    """Of all that an author may choose to show, by name."""
     runners = (_of_runner(scene, index) for index in range(len(scene.runners)))
-    return [*_of_surface(scene), *(setting for each in runners for setting in each)]
+    settings = [*_of_surface(scene), *(setting for each in runners for setting in each)]
+    start = {"start": _("Start")} if scene.domain else {}
+    return start | {setting.name: setting.title for setting in settings}
 
 
 def runner_dials(scene: Scene, index: int) -> Markup:

@@ -25,12 +25,17 @@ Show = dict[str, Any]
 
 
 def race_show(
-    race: RaceResult, extra_marks: Sequence[Mark] = (), extra_charts: Sequence[Chart] = ()
+    race: RaceResult,
+    extra_marks: Sequence[Mark] = (),
+    extra_charts: Sequence[Chart] = (),
+    has_server: bool = False,
 ) -> Show:
+    """A server sends a chart when it is chosen, so then only the one in front is drawn."""
     scene = race.scene
     snapshots = training.snapshots_in(race)
     charts = [*race_charts(race), *training.plane_chart(race)]
     charts += [*training.layer_charts(race, snapshots), *extra_charts]
+    front = next((chart for chart in charts if chart.name == scene.view.chart), charts[0])
     inset = data_chart(race)
     runners = zip(scene.runners, race.traces, strict=True)
     picture = race_picture(race, extra_marks)
@@ -56,7 +61,9 @@ def race_show(
         ],
         "board": board_html(scene, scores),
         "table": plain_table(scores),
-        "charts": [_chart(chart) for chart in charts],
+        "charts": [
+            _tab(each) if has_server and each is not front else _chart(each) for each in charts
+        ],
         "inset": inset and _chart(inset),
         "tiles": training.decision_boundaries(race, snapshots),
     }
@@ -80,10 +87,15 @@ def _may_move_start(scene: Scene) -> bool:
     return is_used and not is_locked and scene.view.shows("start")
 
 
+def _tab(chart: Chart) -> Show:
+    return {"name": chart.name, "title": chart.title}
+
+
 def _chart(chart: Chart) -> Show:
-    names = {"name": chart.name, "title": chart.title}
     scale = chart.scale and vars(chart.scale)
-    return _figure(chart.figure) | names | {"isOverSteps": chart.is_over_steps, "scale": scale}
+    return (
+        _figure(chart.figure) | _tab(chart) | {"isOverSteps": chart.is_over_steps, "scale": scale}
+    )
 
 
 def _figure(figure: Figure) -> Show:

@@ -6,12 +6,15 @@ import segno
 from markupsafe import Markup
 
 from downslope.i18n import _
+from downslope.render.player.dials import control_titles
 from downslope.render.player.markup import button, edit, tag
-from downslope.scene import to_json
+from downslope.scene import Scene, to_json
 from downslope.scene.formats import MAX_BYTES
 from downslope.ui import challenge, exports, forms
 from downslope.ui.inbox import Visit
+from downslope.ui.results import fetch
 from downslope.ui.state.edits import link_to
+from downslope.ui.work import figure_jobs, jobs
 
 
 def panel(visit: Visit, controls: forms.Controls) -> Markup:
@@ -25,8 +28,12 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
         _warning(link),
         button(_("Show a QR code"), edit("qr-code", value=True)),
         _qr_code(link) if visit.tab.shows_qr_code else None,
-        exports.chooser(),
     )
+    order = jobs.as_computed(scene), scene.view.paused_at or 0
+    panels = fetch(
+        visit, _("Racing…"), figure_jobs.panel_titles, *order, is_long=jobs.is_long(scene)
+    )
+    forms.show(visit, "export-panel", exports.chooser(panels=panels))
     exports.offer(visit)
     can_be_challenge = not scene.challenge and not scene.problem.has_layers
     setting = forms.section(_("Set a challenge"), "challenge", challenge.editor(controls))
@@ -34,12 +41,21 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
     return forms.show(
         visit,
         "files-panel",
+        forms.section(_("Which controls show"), "controls", _live_controls(scene)),
         forms.section(_("Embed the player in a page"), "embed", _embedding(link)),
         setting if can_be_challenge else None,
         button(_("Download the scene"), None, data_file=to_json(scene), name="scene.json"),
         tag("label", _("Open a scene file (JSON)"), file, class_="ds-file"),
         controls.notice("file"),
     )
+
+
+def _live_controls(scene: Scene) -> list[Markup]:
+    switches = [
+        forms.switch(title, scene.view.shows(name), edit("control", path=name))
+        for name, title in control_titles(scene).items()
+    ]
+    return [forms.caption(_("In a saved page, on a slide and in an embedded player.")), *switches]
 
 
 def _warning(link: str) -> Markup | None:

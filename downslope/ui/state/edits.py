@@ -12,6 +12,7 @@ from downslope.scene import Scene, to_parameter
 from downslope.scene.formats import neighbouring_preset
 from downslope.teaching.reference import SIDES
 from downslope.ui.state import course_edits, history
+from downslope.ui.state.export_edits import ask_for_export, choose_control
 from downslope.ui.state.ownership import read_scene
 from downslope.ui.state.places import locate, with_demo_scene, with_lesson_scene
 from downslope.ui.state.tab import Edit, Page, Tab, page_of
@@ -147,6 +148,8 @@ _TAB_EDITS: dict[str, Callable[[Tab, Edit], Tab]] = {
     "turn": _turn,
     **course_edits.COURSE_EDITS,
     "side": lambda tab, edit: tab.but(side=look_up(edit.value, SIDES)),
+    "control": choose_control,
+    "export": ask_for_export,
     "method": lambda tab, edit: tab.but(method=OPTIMIZERS[edit.value].name),
     "panel": lambda tab, edit: tab.but(panel=None if tab.panel == edit.value else str(edit.value)),
     "language": lambda tab, edit: tab.but(language=language_of(edit.value)),

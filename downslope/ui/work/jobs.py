@@ -55,7 +55,7 @@ def is_long(scene: Scene) -> bool:
 
 def as_computed(scene: Scene) -> Scene:
     """Without what the browser alone deals with, so that looking around asks for nothing new."""
-    looking = {"camera": Camera(), "speed": 1.0, "chart": "loss", "paused_at": None}
+    looking = {"camera": Camera(), "speed": 1.0, "paused_at": None}
     return scene.model_copy(update={"view": scene.view.model_copy(update=looking)})
 
 
@@ -68,7 +68,7 @@ def staged(scene: Scene, inspected: int | None, playhead: int, is_concealed: boo
     if scene.view.animation == "plotly":
         frames = frames_show(scene, result.picture(inspected, playhead))
         return Staged(Parcel.of(frames), goal, judged, _board(result))
-    show = result.show(inspected, playhead) | {"board": _board(result)}
+    show = result.show(inspected, playhead, has_server=True) | {"board": _board(result)}
     return Staged(Parcel.of(show), goal, judged)
 
 
@@ -124,7 +124,3 @@ def demo(optimizer: str, side: str) -> tuple[Scene, str]:
 
 def slides_page(slides: tuple[Slide, ...]) -> bytes:
     return offline_page(as_places(slides, _("My slides")))
-
-
-def export(scene: Scene, ending: str, figure: str) -> bytes:
-    return race(scene).file(ending, figure)

@@ -3,6 +3,7 @@
 import { Controls, finishTyping } from "../controls.js";
 import { download, element } from "../dom.js";
 import "../keys.js";
+import "./playhead.js";
 import { currentPage, turnTo } from "./address.js";
 import { outbox } from "./outbox.js";
 import { unpack } from "./parts.js";
