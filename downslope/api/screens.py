@@ -86,14 +86,17 @@ def slide_screens(places: Sequence[Place]) -> Iterator[Screen]:
 def method_screens(kind: type[Optimizer], kinds: Sequence[type[Optimizer]]) -> Iterator[Screen]:
     ways = {f"method {each.name}": f"reference-{each.name}-shines" for each in kinds}
     ways |= {f"side {side}": f"reference-{kind.name}-{side}" for side in reference.SIDES}
-    aligned = in_symbols(kind()).removeprefix(r"\begin{aligned}").removesuffix(r"\end{aligned}")
-    lines = [r"\displaystyle " + line.replace("&=", "=") for line in aligned.split(r" \\ ")]
-    rule = tag("div", [tag("div", mathml(line), class_="ds-rule-line") for line in lines])
-    details = tag("div", rule, reference.glossary(kind), class_="ds-method-details")
+    details = tag("div", rule_html(kind), reference.glossary(kind), class_="ds-method-details")
     for side in reference.SIDES:
         address = ways[f"side {side}"]
         words = reference.introduction(kind, side, summary(race(method_scene(kind, side))))
         yield Screen(address, _(kind.title), words, (address, "answer"), ways, after=details)
+
+
+def rule_html(kind: type[Optimizer]) -> Markup:
+    aligned = in_symbols(kind()).removeprefix(r"\begin{aligned}").removesuffix(r"\end{aligned}")
+    lines = [r"\displaystyle " + line.replace("&=", "=") for line in aligned.split(r" \\ ")]
+    return tag("div", [tag("div", mathml(line), class_="ds-rule-line") for line in lines])
 
 
 def method_scene(kind: type[Optimizer], side: str) -> Scene:

@@ -40,13 +40,13 @@ def show_failure(visit: Visit, error: SceneError, key: str) -> None:
 
 
 def show_cards(visit: Visit, text: str, make: Callable[..., Show], *arguments: Hashable) -> None:
-    if cards := fetch(visit, text, parcel_of, make, *arguments):
-        _mount_cards(visit, cards)
+    mount_cards(visit, fetch(visit, text, parcel_of, make, *arguments))
 
 
-def _mount_cards(visit: Visit, cards: Parcel) -> None:
-    with st.container(key="cards"):
-        component.mount("cards", "figures", cards.to_bytes(visit.has, page=visit.page))
+def mount_cards(visit: Visit, cards: Parcel | None) -> None:
+    if cards:
+        with st.container(key="cards"):
+            component.mount("cards", "figures", cards.to_bytes(visit.has, page=visit.page))
 
 
 def coarse_to_fine(visit: Visit, make: Callable[[Scene, int], Show], sizes: Sequence[int]) -> None:
@@ -56,7 +56,7 @@ def coarse_to_fine(visit: Visit, make: Callable[[Scene, int], Show], sizes: Sequ
     ready = [size for size in sizes if QUEUE.has_result(Request(parcel_of, (make, scene, size)))]
     if ready:
         with waiting(status, ""):
-            _mount_cards(visit, ask(parcel_of, make, scene, ready[-1]))
+            mount_cards(visit, ask(parcel_of, make, scene, ready[-1]))
     if not (finer := [size for size in sizes if size > max(ready, default=0)]):
         return
     try:

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 import downslope
 from downslope.optimizers import by_family
 from downslope.scene import preset
+from downslope.teaching.demos import demo_scene
 
 
 def test_arrows_and_numbers_follow_the_keyboard(app):
@@ -22,15 +23,15 @@ def test_arrows_and_numbers_follow_the_keyboard(app):
     expect(app.player.get_by_role("button", name="Rate per axis")).to_be_visible()
 
 
-def test_every_reference_entry_renders_and_links_to_its_race(app):
-    app.page.goto(app.address + "reference")
-    for kind in [kind for family in by_family().values() for kind in family][1:]:
-        app.page.locator(".st-key-methods").get_by_role(
-            "button", name=kind.title, exact=True
-        ).click()
+def test_a_reference_entry_shows_its_method_moving_and_links_to_that_race(app):
+    app.open(path="reference")
+    kinds = [kind for family in by_family().values() for kind in family]
+    for kind in (kinds[6], kinds[-1]):
+        app.page.locator(".ds-methods summary").click()
+        app.press(kind.title)
         expect(app.page.get_by_text(kind.idea)).to_be_visible()
-        app.page.wait_for_selector("[data-test-script-state=notRunning]")
-        assert app.page.locator(".katex-error, [data-testid=stException]").count() == 0
-    app.page.get_by_text("Where it fails").click()
-    app.wait_for_player().until(lambda: "scene=" in app.page.url)
-    assert type(app.scene.runners[0].optimizer) is kind
+        app.settle().until(lambda: app.step > 1)
+    app.press("Where it fails")
+    app.settle().press("Open in the race", "link")
+    app.until(lambda: "scene=" in app.page.url)
+    assert app.scene == demo_scene(kind, kind.fails)

@@ -2,8 +2,6 @@
 
 import os
 import re
-import shutil
-import subprocess
 from contextlib import ExitStack
 
 import pytest
@@ -11,9 +9,8 @@ from playwright.sync_api import expect
 
 import downslope
 from downslope.scene import preset, to_link
-from tests.browser.driver import ROOT, answers, free_port, serving, wait_until
-
-NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+from tests.browser.driver import answers, free_port, serving
+from tests.browser.proxy import NGINX, nginx
 
 
 def test_the_saved_page_plays_from_disk_also_inside_a_notebook(visitor, tmp_path):
@@ -53,30 +50,12 @@ def test_sharing_exporting_and_embedding(app):
 
 @pytest.mark.skipif(not NGINX and not os.environ.get("CI"), reason="nginx is not installed")
 def test_behind_nginx_another_replica_or_a_restart_loses_nothing(visitor, tmp_path):
-    front, *ports = (free_port() for _ in range(3))
-    site = (
-        (ROOT / "deploy/nginx.conf").read_text().replace("listen 80", f"listen 127.0.0.1:{front}")
-    )
-    site = site.replace(":8501;", f":{ports[0]} max_fails=0;").replace(
-        ":8502;", f":{ports[1]} max_fails=0;"
-    )
-    folders = "".join(
-        f"{kind}_temp_path {tmp_path}/{kind};"
-        for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    log = f"log_format who '$upstream_addr'; access_log {tmp_path}/access who;"
-    (tmp_path / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid pid; events {{}} http {{{folders}{log}{site}}}"
-    )
+    ports = [free_port() for _ in range(2)]
     with ExitStack() as stack:
         replicas = {
             port: stack.enter_context(serving(port=port, base="downslope"))[1] for port in ports
         }
-        stack.callback(
-            subprocess.Popen([NGINX, "-p", tmp_path, "-c", "nginx.conf", "-e", "errors"]).kill
-        )
-        address = f"http://127.0.0.1:{front}/downslope/"
-        wait_until(lambda: answers(address + "_stcore/health"), "nginx")
+        address = stack.enter_context(nginx(tmp_path, ports))
         (tmp_path / "access").write_text("")
         app = visitor(address).open(path=to_link(preset("cliff")))
         app.panel("Runners")
@@ -90,6 +69,9 @@ def test_behind_nginx_another_replica_or_a_restart_loses_nothing(visitor, tmp_pa
 
         change("lr", 0.3)
         (sticky,) = {int(line.split(":")[1]) for line in (tmp_path / "access").read_text().split()}
+        # With no cookie, as from an embed, either replica is asked. Only one has had a visitor.
+        script = next(url for url in app.requests if url.endswith("/player.js"))
+        assert all(answers(script) for _ in range(12))
         replicas.pop(sticky).kill()
         change("lr", 0.25)  # the other replica takes over
         replicas.popitem()[1].kill()
@@ -99,3 +81,13 @@ def test_behind_nginx_another_replica_or_a_restart_loses_nothing(visitor, tmp_pa
             app.wait_for_player().js("player.paths[0].x[1]")
             == downslope.race(expected).traces[0].points[1, 0]
         )
+
+
+def test_a_failed_fetch_of_plotly_is_told_and_tried_again(app):
+    app.page.route("**/plotly.min.js", lambda route: route.abort())
+    app.page.goto(app.address)
+    notice = app.page.get_by_text("The drawing library could not be fetched")
+    expect(notice).to_be_visible()
+    app.page.unroute("**/plotly.min.js")
+    app.wait_for_player()
+    expect(notice).to_be_hidden()

@@ -1,4 +1,4 @@
-"""Lessons, the presenter view, challenges, Chinese, phones and assistive technology."""
+"""Challenges, Chinese, phones and assistive technology."""
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -14,35 +14,6 @@ def serious_findings(page):
         for each in violations
         if each["impact"] in ("serious", "critical")
     ]
-
-
-def test_a_lesson_hides_the_result_until_a_prediction_and_spares_the_visitors_race(app):
-    app.open("plateau")
-    app.page.get_by_role("link", name="Lessons").click()
-    board = app.page.get_by_test_id("scoreboard")
-    expect(app.page.get_by_text("Your prediction")).to_be_visible()
-    expect(board).not_to_contain_text("minimum")
-    app.page.get_by_role("radio", name="Momentum").check()
-    app.page.get_by_text("Commit, and watch").click()
-    expect(app.page.get_by_text("You said: Momentum. The answer: Adadelta.")).to_be_visible()
-    app.until(lambda: app.step > 3)
-
-    app.page.get_by_text("Present", exact=True).click()
-    expect(app.page.get_by_test_id("stHeader")).to_be_hidden()
-    app.settle().page.keyboard.press("PageDown")
-    expect(app.page.get_by_text("Where does it finish now?")).to_be_visible()
-    app.until(lambda: "lesson=radford&part=2" in app.page.url)
-    app.page.keyboard.press("PageDown")
-    expect(app.page.get_by_text("✓ 2. First")).to_be_visible()
-    app.page.keyboard.press("Escape")
-    app.page.get_by_role("link", name="Race", exact=True).click()
-    expect(board).to_contain_text("Stalled on the flat")
-    app.page.get_by_role("link", name="Lessons").click()
-    expect(app.page.get_by_text("Part 2 of 2")).to_be_visible()
-    app.press("Previous")
-    expect(app.page.get_by_text("Part 1 of 2")).to_be_visible()
-    app.page.get_by_text("Open in the race").click()
-    app.until(lambda: "scene=" in app.page.url and app.scene.goal.radius == 1)
 
 
 def test_a_challenge_from_teacher_to_student(app):

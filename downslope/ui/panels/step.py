@@ -14,7 +14,7 @@ from downslope.scene import Runner
 from downslope.ui import exports, forms
 from downslope.ui.inbox import Visit
 from downslope.ui.panels.runners import picker
-from downslope.ui.results import fetch, show_cards
+from downslope.ui.results import fetch, mount_cards
 from downslope.ui.work import figure_jobs, jobs
 
 
@@ -33,14 +33,14 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
         st.html(
             joined([tag("b", title), events, _lens(step.curvature) if scene.view.lens else None])
         )
-        show_cards(visit, found.search if found else None)
+        mount_cards(visit, found.search if found else None)
         st.latex(step.latex)
         st.html(joined(_footnotes(document.runner, step)))
         if found:
             st.html(_table(found.rows, document.playhead))
     wanted = {"figure": "race", "ending": "csv", "details": True}
-    button = forms.button(_("Make a CSV of the iteration table"), edit("export", value=wanted))
-    forms.show(visit, "table-export", button)
+    saving = button(_("Make a CSV of the iteration table"), edit("export", value=wanted))
+    forms.show(visit, "table-export", saving)
     if document.export and document.export.details:
         exports.offer(visit)
     return html

@@ -39,5 +39,5 @@ def iterations(scene: Scene, runner: int, playhead: int) -> Iterations:
     search = None
     for anatomy in filter(has_search, anatomy_of(run)[: playhead + 1][-1:]):
         figure = search_figure(run, anatomy, scene.runners[runner].look.color)
-        search = cards_show([Card(figure, _("The loss along the search line"))])
+        search = Parcel.of(cards_show([Card(figure, _("The loss along the search line"))]))
     return Iterations([dict(zip(columns, row, strict=True)) for row in rows], search)

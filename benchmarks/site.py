@@ -1,0 +1,50 @@
+"""The static site, served with gzip under a sub-path, at 4 Mbit/s and 100 ms."""
+
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from downslope import cli
+from downslope.teaching.course import course
+from tests.browser.driver import PLAYER, App, chromium, free_port
+from tests.browser.line import slow_line
+from tests.browser.proxy import running
+
+SERVER = """server {{
+    listen 127.0.0.1:{port};
+    root {folder};
+    types {{ text/html html; text/javascript js; }}
+    gzip on;
+    gzip_comp_level 5;
+    gzip_types text/javascript;
+}}"""
+
+
+def seconds_until_it_moves(app, address):
+    began = time.perf_counter()
+    app.page.goto(address, wait_until="commit")
+    is_it = f"'#' + {PLAYER}?.player.stage.show?.opening === location.hash"
+    app.page.wait_for_function(f"{is_it} && {PLAYER}.player.clock.position > 0")
+    return time.perf_counter() - began
+
+
+with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+    cli.main(["site", f"{folder}/course"])
+    port = free_port()
+    address = f"http://127.0.0.1:{port}/course/"
+    first, *others = [place for place in course().places if place.number == 1][:4]
+    with (
+        running(Path(folder), SERVER.format(port=port, folder=folder), address),
+        slow_line(address, latency=0.1, bits_per_second=4e6) as (slow, _line),
+    ):
+        rounds = []
+        for _round in range(3):
+            app = App(browser, slow)
+            addresses = [f"{slow}#en/{first.key}", *(f"{slow}#en/{it.key}/shown" for it in others)]
+            rounds.append([seconds_until_it_moves(app, each) for each in addresses])
+            app.context.close()
+    firsts, *laters = zip(*rounds, strict=True)
+    print(f"The first lesson moves after {statistics.median(firsts):.1f} s.")
+    for place, seconds in zip(others, laters, strict=True):
+        print(f"Then {place.name} after {statistics.median(seconds):.2f} s.")
