@@ -123,7 +123,7 @@ def test_after_a_click_the_keys_drive_playback_but_tab_still_reaches_controls(vi
         app.page.keyboard.press("Space")
         assert app.js("player.clock.playing")
     panel = app.page.locator(".st-key-panel").bounding_box()
-    assert panel["y"] < 250 and panel["y"] + panel["height"] <= 768
+    assert panel["height"] > 300 and panel["y"] + panel["height"] <= 768
 
     app.page.get_by_role("button", name="Saddle", exact=True).focus()
     app.page.keyboard.press("Tab")

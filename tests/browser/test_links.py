@@ -37,14 +37,15 @@ def test_a_broken_link_is_explained_and_left_in_the_address_bar(app):
 def test_labels_stay_text_everywhere(app):
     labels = ["<img src=x onerror=alert(1)>", "**a** :smile: $x$"]
     app.open(preset("cliff").with_runner(0, label=labels[0]).with_runner(1, label=labels[1]))
+    app.panel("Runners")
     for label in labels:
         app.page.get_by_test_id("scoreboard").get_by_text(label, exact=True).click()
         expect(app.page.get_by_label("Runner", exact=True).locator(":checked")).to_have_text(
             f"{labels.index(label) + 1}. {label}"
         )
-    app.type("0.lr", labels[0])
+    app.type("1.lr", labels[0])
     expect(app.page.get_by_role("alert")).to_contain_text(labels[0])
-    expect(app.box("0.lr")).to_have_value(labels[0])
+    expect(app.box("1.lr")).to_have_value(labels[0])
     app.panel("View")
     app.page.get_by_text("Plain Plotly frames").click()
     expect(app.page.locator(".legendtext")).to_have_text(labels)
