@@ -18,6 +18,7 @@ from . import schedules
 from .arithmetic import power
 from .base import (
     OPTIMIZERS,
+    RATE,
     Array,
     Demo,
     Dial,
@@ -38,6 +39,7 @@ __all__ = [
     "EASGD",
     "LBFGS",
     "OPTIMIZERS",
+    "RATE",
     "SCHEDULES",
     "SGD",
     "AMSGrad",

@@ -80,6 +80,13 @@ class Adam(Optimizer):
             return [GRADIENT, MEAN, SQUARE, MEAN_CORRECTED, SQUARE_CORRECTED, UPDATE]
         return [GRADIENT, MEAN, SQUARE, UPDATE.replace("_hat", "")]
 
+    def as_text(self) -> str:
+        averages = "m = beta1*m + (1 - beta1)*g\nv = beta2*v + (1 - beta2)*g**2\n"
+        if not self.bias_correction:
+            return averages + "p = p - lr/(sqrt(v) + eps)*m"
+        corrections = "m_hat = m/(1 - beta1**t)\nv_hat = v/(1 - beta2**t)\n"
+        return averages + corrections + "p = p - lr/(sqrt(v_hat) + eps)*m_hat"
+
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
         arguments = {"lr": self.lr, "betas": (self.beta1, self.beta2), "eps": self.eps}
         return ("Adam", arguments) if self.bias_correction else None

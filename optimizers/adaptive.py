@@ -23,6 +23,8 @@ from .base import (
     rival,
     switch,
 )
+from .control import may_hold
+from .descent import Friction
 
 EpsilonInRoot = Annotated[bool, switch(N_("Epsilon inside the square root"))]
 
@@ -32,9 +34,16 @@ def _root(v: Array, eps: Number, eps_in_sqrt: bool) -> Array:
     return np.sqrt(v + eps) if eps_in_sqrt else np.sqrt(v) + eps
 
 
-def _scaled_step(eps_in_sqrt: bool) -> str:
-    root = r"\sqrt{$v + $eps}" if eps_in_sqrt else r"\sqrt{$v} + $eps"
-    return r"$p = $old_p - \frac{$lr * $g}{" + root + "}"
+def _root_in_latex(v: str, eps_in_sqrt: bool) -> str:
+    return rf"\sqrt{{{v} + $eps}}" if eps_in_sqrt else rf"\sqrt{{{v}}} + $eps"
+
+
+def _root_in_text(v: str, eps_in_sqrt: bool) -> str:
+    return f"sqrt({v} + eps)" if eps_in_sqrt else f"(sqrt({v}) + eps)"
+
+
+def _scaled_step(v: str, eps_in_sqrt: bool) -> str:
+    return r"$p = $old_p - \frac{$lr * $g}{" + _root_in_latex(v, eps_in_sqrt) + "}"
 
 
 @dataclass(frozen=True)
@@ -68,7 +77,10 @@ class AdaGrad(Optimizer):
     fails = Demo("bowl", {"lr": 0.1}, rival("rmsprop", 0.1))
 
     def rule(self) -> list[str]:
-        return [GRADIENT, "$v = $old_v + $g^2", _scaled_step(self.eps_in_sqrt)]
+        return [GRADIENT, "$v = $old_v + $g^2", _scaled_step("$v", self.eps_in_sqrt)]
+
+    def as_text(self) -> str:
+        return f"v = v + g**2\np = p - lr/{_root_in_text('v', self.eps_in_sqrt)}*g"
 
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
         return None if self.eps_in_sqrt else ("Adagrad", {"lr": self.lr, "eps": self.eps})
@@ -118,6 +130,15 @@ class Adadelta(Optimizer):
             "$p = $old_p - $lr * $delta",
         ]
 
+    def as_text(self) -> str:
+        averaged = "(lr*delta)" if self.lr_in_average else "delta"
+        return (
+            "v = rho*v + (1 - rho)*g**2\n"
+            "delta = sqrt(u + eps)/sqrt(v + eps)*g\n"
+            f"u = rho*u + (1 - rho)*{averaged}**2\n"
+            "p = p - lr*delta"
+        )
+
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
         if self.lr_in_average:  # the same at a rate of 1, but a schedule may change the rate
             return None
@@ -129,20 +150,35 @@ class RMSprop(Optimizer):
     name = "rmsprop"
     title = "RMSprop"
     family = CLASSIC
+    added_later = ("momentum", "centered")
 
     lr: Rate = 0.01
     alpha: Annotated[Number, decay(N_("Decay"), r"\alpha")] = 0.99
     eps: Epsilon = 1e-8
     eps_in_sqrt: EpsilonInRoot = False
+    momentum: Friction = 0.0
+    centered: Annotated[bool, switch(N_("Centred: divide by the gradient's spread"))] = False
+
+    def unused(self) -> set[str]:
+        """Tuning and maps compare plain RMSprop, unless it was given a momentum."""
+        return set() if self.momentum else {"momentum"}
 
     def init(self, f: Objective, p: Array) -> State:
-        return {"v": np.zeros_like(p)}
+        return {name: np.zeros_like(p) for name in ("v", "m", "b")}
 
     def step(self, f: Objective, p: Array, state: State, t: int) -> Step:
         g = f.grad(p)
         v = self.alpha * state["v"] + (1 - self.alpha) * g**2
-        rate = self.lr / _root(v, self.eps, self.eps_in_sqrt)
-        return Step({N_("scaled gradient"): -rate * g}, {"v": v}, {"g": g, "rate": rate})
+        m = self.alpha * state["m"] + (1 - self.alpha) * g if self.centered else state["m"]
+        root = _root(v - m**2 if self.centered else v, self.eps, self.eps_in_sqrt)
+        rate = self.lr / root
+        vectors = {N_("scaled gradient"): -rate * g}
+        b = state["b"]
+        if may_hold(self.momentum != 0):
+            kept = self.momentum * b
+            vectors[N_("momentum")] = -self.lr * kept
+            b = kept + g / root
+        return Step(vectors, {"v": v, "m": m, "b": b}, {"g": g, "rate": rate})
 
     idea = N_("Like AdaGrad, but old gradients fade, so the rate does not shrink for ever.")
     paper = Paper(
@@ -153,15 +189,25 @@ class RMSprop(Optimizer):
     fails = Demo("rosenbrock", {"lr": 0.05}, rival("adam", 0.05))
 
     def rule(self) -> list[str]:
-        return [
-            GRADIENT,
-            "$v = $alpha * $old_v + (1 - $alpha) * $g^2",
-            _scaled_step(self.eps_in_sqrt),
-        ]
+        lines = [GRADIENT, "$v = $alpha * $old_v + (1 - $alpha) * $g^2"]
+        if self.centered:
+            lines.append("$m = $alpha * $old_m + (1 - $alpha) * $g")
+        spread = "$v - $m^2" if self.centered else "$v"
+        if not self.momentum:
+            return [*lines, _scaled_step(spread, self.eps_in_sqrt)]
+        scaled = r"\frac{$g}{" + _root_in_latex(spread, self.eps_in_sqrt) + "}"
+        return [*lines, f"$b = $momentum * $old_b + {scaled}", "$p = $old_p - $lr * $b"]
+
+    def as_text(self) -> str:
+        averages = "v = alpha*v + (1 - alpha)*g**2\n"
+        if self.centered:
+            averages += "m = alpha*m + (1 - alpha)*g\n"
+        root = _root_in_text("v - m**2" if self.centered else "v", self.eps_in_sqrt)
+        if not self.momentum:
+            return f"{averages}p = p - lr/{root}*g"
+        return f"{averages}kept = momentum*b\nb = kept + g/{root}\np = p - lr/{root}*g - lr*kept"
 
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
-        return (
-            None
-            if self.eps_in_sqrt
-            else ("RMSprop", {"lr": self.lr, "alpha": self.alpha, "eps": self.eps})
-        )
+        arguments = {"lr": self.lr, "alpha": self.alpha, "eps": self.eps}
+        arguments |= {name: getattr(self, name) for name in self.added_later if getattr(self, name)}
+        return None if self.eps_in_sqrt else ("RMSprop", arguments)

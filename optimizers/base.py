@@ -128,7 +128,9 @@ class Optimizer:
     # Whether `step` is known to be right for a batch. If not, it gets one run at a time.
     takes_batches: ClassVar[bool] = True
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, is_listed: bool = True) -> None:
+        if not is_listed:  # it is made on demand, and has no name of its own to be found by
+            return
         if not _is_built_in(cls):
             _disinherit(cls)
         if "name" in vars(cls):
@@ -140,7 +142,7 @@ class Optimizer:
         return True
 
     def unused(self) -> set[str]:
-        """The hyperparameters that have no effect, given the others."""
+        """The hyperparameters that have no effect, given the others, or that are turned off."""
         return set()
 
     def init(self, f: Objective, p: Array) -> State:
@@ -154,6 +156,14 @@ class Optimizer:
     def rule(self) -> list[str]:
         """The update as lines of LaTeX, with `$name` for each value (see `notation.py`)."""
         return []
+
+    def as_text(self) -> str | None:
+        """A typed rule that takes the same steps, with the hyperparameters as its dials."""
+        return None
+
+    def definition(self) -> dict[str, str]:
+        """What a scene must hold beside the name and the hyperparameters, to make it again."""
+        return {}
 
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
         """The class in `torch.optim` that takes the same steps, and its arguments."""
@@ -174,7 +184,7 @@ class Optimizer:
 
 
 _DESCRIPTIONS = ("family", "idea", "paper", "caveat", "shines", "fails")
-_CLAIMS = ("rule", "in_pytorch", "asides", "stability_limit")
+_CLAIMS = ("rule", "as_text", "in_pytorch", "asides", "stability_limit")
 
 
 def _is_built_in(kind: type) -> bool:

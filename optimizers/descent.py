@@ -53,6 +53,9 @@ class SGD(Optimizer):
     def rule(self) -> list[str]:
         return [GRADIENT, "$p = $old_p - $lr * $g"]
 
+    def as_text(self) -> str:
+        return "p = p - lr*g"
+
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
         return "SGD", {"lr": self.lr}
 
@@ -93,6 +96,9 @@ class Momentum(Optimizer):
 
     def rule(self) -> list[str]:
         return [GRADIENT, "$b = $momentum * $old_b + $g", "$p = $old_p - $lr * $b"]
+
+    def as_text(self) -> str:
+        return "kept = momentum*b\nb = kept + g\np = p - lr*kept - lr*g"
 
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
         return "SGD", {"lr": self.lr, "momentum": self.momentum}
@@ -153,6 +159,16 @@ class Nesterov(Momentum):
             "$b = $momentum * $old_b + $g",
             r"$p = $old_p - $lr * \left($g + $momentum * $b\right)",
         ]
+
+    def as_text(self) -> str:
+        if self.lookahead:
+            return (
+                "jump = -lr*momentum*b\n"
+                "slope = grad(p + jump)\n"
+                "b = momentum*b + slope\n"
+                "p = p + jump - lr*slope"
+            )
+        return "b = momentum*b + g\np = p - lr*g - lr*momentum*b"
 
     def in_pytorch(self) -> tuple[str, dict[str, Any]] | None:
         arguments = {"lr": self.lr, "momentum": self.momentum, "nesterov": bool(self.momentum)}

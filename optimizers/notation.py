@@ -1,7 +1,8 @@
 """Writes a rule in LaTeX, in symbols or with one step's numbers.
 
 In a rule's lines `$m` is a value of this step and `$old_m` its value a step earlier.
-`$p` is the point; `$at` is the point that the step leaves, always written as a symbol.
+`$p` is the point; `$at` is the point that the step leaves, always written as a symbol,
+unless a typed rule has a value of that name.
 A `*` is a product: a thin space between symbols, a dot between numbers.
 """
 
@@ -16,19 +17,35 @@ from .base import Optimizer, dials_of
 
 DIGITS = 8
 _PLACEHOLDER = re.compile(r"\$([A-Za-z]\w*)")
-_LETTERS = {"p": r"\theta", "delta": r"\Delta", "alpha": r"\alpha", "beta": r"\beta", "mu": r"\mu"}
-_LETTERS |= {"rho": r"\rho", "gamma": r"\gamma", "xi": r"\xi", "Pi": r"\Pi"}
+_LETTERS = {"p": r"\theta", "delta": r"\Delta", "Pi": r"\Pi"}
 
 
 def plain_symbol(symbol: str) -> str:
     """A hyperparameter's symbol outside LaTeX: `\\beta_1` is β₁."""
 
-    def greek(match: re.Match[str]) -> str:
-        name = match[1].upper().replace("LAMBDA", "LAMDA")  # as Unicode spells it
-        return unicodedata.lookup(f"GREEK SMALL LETTER {name}")
+    def lowered(match: re.Match[str]) -> str:
+        return match[1].translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
-    letter, _, index = re.sub(r"\\([a-z]+)", greek, symbol).partition("_")
-    return letter + index.translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+    text = re.sub(r"\\mathrm\{(.*?)\}", r"\1", symbol)
+    text = re.sub(r"\\([a-z]+)", lambda match: _greek(match[1]) or match[1], text)
+    return re.sub(r"(?<!\\)_\{?(\d+)\}?$", lowered, text).replace(r"\_", "_")
+
+
+def _greek(name: str) -> str | None:
+    spelt = name.upper().replace("LAMBDA", "LAMDA")  # as Unicode spells it
+    try:
+        return unicodedata.lookup(f"GREEK SMALL LETTER {spelt}")
+    except KeyError:
+        return None
+
+
+def _letter(name: str) -> str:
+    """Of a value. A typed rule may call one anything."""
+    if name in _LETTERS or len(name) == 1:
+        return _LETTERS.get(name, name)
+    if re.fullmatch("[dD]elta[A-Z]", name):
+        return rf"\Delta {_letter(name[-1].lower())}"
+    return rf"\{name}" if name.islower() and _greek(name) else rf"\mathrm{{{name}}}"
 
 
 def in_symbols(optimizer: Optimizer) -> str:
@@ -49,7 +66,7 @@ def in_numbers(optimizer: Optimizer, values: Mapping[str, Any]) -> str:
     for line in optimizer.rule():
         target, formula = line.split(" = ", 1)
         forms = [_with_symbols(formula, optimizer, values["t"])]
-        if set(_PLACEHOLDER.findall(formula)) - {"at"} and r"\text" not in formula:
+        if set(_PLACEHOLDER.findall(formula)) & values.keys() and r"\text" not in formula:
             breakable = formula.replace(r"\left(", r"\Bigl(").replace(r"\right)", r"\Bigr)")
             forms.append(with_numbers(breakable, values))
         result = _number(values[target.removeprefix("$")])
@@ -62,7 +79,7 @@ def in_numbers(optimizer: Optimizer, values: Mapping[str, Any]) -> str:
 
 def with_numbers(formula: str, values: Mapping[str, Any]) -> str:
     def put_in(match: re.Match[str]) -> str:
-        if match[1] == "at":
+        if match[1] == "at" and "at" not in values:
             return rf"\theta_{{{values['t'] - 1}}}"
         text = _number(values[match[1]])
         is_compound = text.startswith("-") or (r"\times" in text and "matrix" not in text)
@@ -74,13 +91,15 @@ def with_numbers(formula: str, values: Mapping[str, Any]) -> str:
 def _with_symbols(line: str, optimizer: Optimizer, t: int | None) -> str:
     now, before = ("t", "t-1") if t is None else (str(t), str(t - 1))
     fixed = {name: dial.symbol for name, dial in dials_of(type(optimizer)).items()}
-    fixed |= {"t": now, "at": rf"\theta_{{{before}}}"}
+    fixed["t"] = now
+    if not any(each.startswith("$at = ") for each in optimizer.rule()):
+        fixed.setdefault("at", rf"\theta_{{{before}}}")
 
     def symbol(match: re.Match[str]) -> str:
         if match[1] in fixed:
             return f"{{{fixed[match[1]]}}}"
         name, _, accent = match[1].removeprefix("old_").partition("_")
-        letter = _LETTERS.get(name, name)
+        letter = _letter(name)
         letter = rf"\{accent}{{{letter}}}" if accent else letter
         return f"{{{letter}_{{{before if match[1].startswith('old_') else now}}}}}"
 

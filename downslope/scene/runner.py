@@ -20,18 +20,24 @@ from downslope.i18n import N_, _
 from downslope.optimizers import OPTIMIZERS, SCHEDULES, Distributed, Optimizer, Schedule, dials_of
 from downslope.scene.naming import RELEASED_LABELS, translated
 from downslope.scene.palette import SHAPES
+from downslope.scene.spellings import in_own_words, own_name, squashed, their_defaults, variant
+from downslope.scene.torch_lines import is_code, runner_fields
+from downslope.scene.typed_rules import TYPED, Typed, typed_kind
 from downslope.scene.validation import (
     Coordinate,
     Model,
     Real,
     Whole,
+    checked_number,
     checked_settings,
     with_known_keys,
 )
+from downslope.surfaces import read_rule
 
 MAX_LABEL = 80
 GRADIENT_SETTINGS = ("clip", "noise", "bias", "weight_decay", "batch")
 DATA_SETTINGS = ("batch", "order")
+_KEYS = {"optimizer": ("optimizer", "optimiser"), "name": ("name",)}  # as they may be spelt
 Amount = Annotated[Real, Field(ge=0, le=1e9)]
 Text = Annotated[str, Field(max_length=MAX_LABEL)]
 
@@ -46,41 +52,87 @@ def _known_shape(name: str) -> str:
     return name and look_up(name, SHAPES)
 
 
-def _unit_and_rest(
-    data: Any, key: str, units: Mapping[str, type], others: list[str]
-) -> tuple[Any, dict[str, Any]]:
-    """Builds the optimizer or schedule that `data[key]` names, and returns the other fields too."""
+def _as_fields(data: Any, key: str, units: Mapping[str, type], others: list[str]) -> dict[Any, Any]:
+    """An optimizer or a schedule may be given by itself, or as `key` among its fields."""
     if isinstance(data, str | type) or hasattr(data, "__dataclass_fields__"):
-        data = {key: data}
+        return {key: data}
     if not isinstance(data, Mapping):
         message = N_("{value} should be a set of fields in curly brackets.")
         raise SceneError(message, value=shortened(data))
-    if key not in data:
+    fields = {key if squashed(name) in _KEYS[key] else name: data[name] for name in data}
+    if len(fields) < len(data):
+        raise SceneError(N_("A field is given twice, in different spellings."))
+    if key not in fields:
         every_dial = [name for unit in units.values() for name in dials_of(unit)]
-        data = with_known_keys(data, [key, *others, *every_dial])
+        with_known_keys(data, [key, *others, *every_dial])  # it may be misspelt
+        raise SceneError(N_("This is required.")).at(key)
+    return fields
+
+
+def _name_among(name: Any, key: str, units: Mapping[str, Any]) -> str:
     try:
-        if key not in data:
-            raise SceneError(N_("This is required."))
-        kind, settings = _kind_and_settings(data[key], units)
+        return own_name(name, {each: unit.title for each, unit in units.items()})
     except SceneError as error:
         raise error.at(key) from None
+
+
+def _built(kind: Any, fields: dict[Any, Any], others: list[str], defaults: dict[str, Any]) -> Any:
+    """An optimizer or a schedule, and those of the fields that are not its own."""
     dials = dials_of(kind)
-    given = with_known_keys(data, list(dict.fromkeys([*dials, key, *others])))
-    rest = {name: value for name, value in given.items() if name != key and name not in dials}
-    return kind(**checked_settings(settings | given, dials)), rest
+    given = in_own_words(kind.name, fields, dict.fromkeys([*dials, *others]), defaults)
+    rest = {name: value for name, value in given.items() if name not in dials}
+    return kind(**checked_settings(given, dials)), rest
 
 
-def _kind_and_settings(unit: Any, units: Mapping[str, type]) -> tuple[type, dict[str, Any]]:
-    """From an instance, a class or a name."""
-    if isinstance(unit, Optimizer | Schedule):
-        return type(unit), asdict(unit)
-    if isinstance(unit, type) and issubclass(unit, Optimizer):
-        return unit, {}
-    return units[look_up(unit, units)], {}
+def _optimizer_and_rest(data: Any) -> tuple[Optimizer, dict[str, Any]]:
+    """From an instance, a class, a name, a typed rule or lines of PyTorch."""
+    settings = list(_DEFAULTS)
+    fields = _as_fields(data, "optimizer", OPTIMIZERS, [*settings, "rule"])
+    if isinstance(fields["optimizer"], str) and is_code(fields["optimizer"]):
+        pasted = runner_fields(fields.pop("optimizer"))
+        fields = pasted | fields
+    unit = fields.pop("optimizer")
+    if isinstance(unit, Optimizer):
+        kind = type(unit)
+    elif isinstance(unit, type) and issubclass(unit, Optimizer):
+        kind = unit
+    else:
+        name, fields = variant(_name_among(unit, "optimizer", OPTIMIZERS | {TYPED: Typed}), fields)
+        kind = OPTIMIZERS.get(name, Typed)
+    if kind is Typed:
+        kind = _typed_kind(fields)
+    values = asdict(unit) if isinstance(unit, Optimizer) else {}
+    optimizer, rest = _built(kind, fields, settings, values)
+    return optimizer, _with_floor_as_share(rest, optimizer)
+
+
+def _typed_kind(fields: dict[Any, Any]) -> type[Optimizer]:
+    """Takes the text out of the fields. As in AdamW, `weight_decay` may be the rule's own."""
+    key = next((key for key in fields if squashed(key) == "rule"), None)
+    if key is None:
+        raise SceneError(N_("This is required.")).at("rule")
+    return typed_kind(fields.pop(key), [name for name in _DEFAULTS if name != "weight_decay"])
+
+
+def _with_floor_as_share(settings: dict[str, Any], optimizer: Optimizer) -> dict[str, Any]:
+    """PyTorch's `eta_min` is a rate, and our floor is a share of the first rate."""
+    schedule, rate = settings.get("schedule"), getattr(optimizer, "lr", None)
+    if not isinstance(schedule, Mapping) or "eta_min" not in schedule or "floor" in schedule:
+        return settings
+    others = dict(schedule)
+    lowest = checked_number("schedule.eta_min", others.pop("eta_min"), (0, rate or 0), "linear")
+    return settings | {"schedule": others | {"floor": lowest / rate if rate else 0}}
 
 
 def _schedule(data: Any) -> Any:
-    return None if data is None else _unit_and_rest(data, "name", SCHEDULES, [])[0]
+    if data is None:
+        return None
+    fields = _as_fields(data, "name", SCHEDULES, [])
+    unit = fields.pop("name")
+    if isinstance(unit, Schedule):
+        return _built(type(unit), fields, [], asdict(unit))[0]
+    kind = SCHEDULES[_name_among(unit, "name", SCHEDULES)]
+    return _built(kind, fields, [], their_defaults(unit))[0]
 
 
 def _schedule_as_written(schedule: Schedule | None) -> dict[str, Any] | None:
@@ -161,7 +213,7 @@ class Runner(Model):
     @model_validator(mode="before")
     @classmethod
     def _read_keys(cls, data: Any) -> Any:
-        optimizer, rest = _unit_and_rest(data, "optimizer", OPTIMIZERS, list(_DEFAULTS))
+        optimizer, rest = _optimizer_and_rest(data)
         parts = {
             name: part.checked({key: rest[key] for key in part.model_fields if key in rest})
             for name, part in _PARTS.items()
@@ -170,7 +222,7 @@ class Runner(Model):
 
     @model_serializer
     def _as_written(self) -> dict[str, Any]:
-        fields = {"optimizer": self.optimizer.name}
+        fields = {"optimizer": self.optimizer.name, **self.optimizer.definition()}
         for name in _PARTS:
             fields |= getattr(self, name).model_dump()
         return fields | self.hyperparameters
@@ -197,6 +249,23 @@ class Runner(Model):
         if any(name in spoken_of and fields.get(name) != changes[name] for name in changes):
             fields["label"] = ""
         return self.checked(fields | changes)
+
+    def with_rule(self, text: str) -> Self:
+        """With a typed rule for its optimizer.
+
+        A dial keeps its value, unless the text now gives it another.
+        """
+        fresh = self.checked({"optimizer": TYPED, "rule": text})
+        before = read_rule(self.optimizer.as_text() or text).dials
+        now = fresh.hyperparameters
+        kept = {
+            name: value
+            for name, value in self.hyperparameters.items()
+            if name in now and before.get(name) == now[name]
+        }
+        if "weight_decay" in now and self.perturbations.weight_decay:
+            kept["weight_decay"] = self.perturbations.weight_decay
+        return self.checked(self._settings | now | kept | {"optimizer": fresh.optimizer})
 
     def without_data(self) -> Self:
         """As it must be on a surface that is a formula."""

@@ -45,6 +45,7 @@ _DRAFT_ACCENTS = ("tilde", "bar", "check", "breve", "dot")  # for a name that is
 class Rule:
     dials: Mapping[str, float]  # with the values that they start from
     symbols: Mapping[str, str]  # the LaTeX of each dial
+    rate: str | None  # the dial that is named like a learning rate
     state: tuple[str, ...]  # each starts as zeros, in the shape of the point
     lines: list[str]  # the echo, in the notation of optimizers/notation.py
     _graph: RuleGraph = field(repr=False)
@@ -119,8 +120,8 @@ class _RuleReader:
         order = self.terms.graph.needed_for([*vectors.values(), *values.values()])
         dials = {name: self._first_value(name) for name in self.dials}
         symbols = {name: _symbol(name) for name in self.dials}
-        state = tuple(self.state)
-        return Rule(dials, symbols, state, self.echo, self.terms.graph, order, vectors, values)
+        state, graph = tuple(self.state), self.terms.graph
+        return Rule(dials, symbols, self._rate(), state, self.echo, graph, order, vectors, values)
 
     def _without_constants(self, lines: list[Line]) -> list[Line]:
         """Take out `beta = 0.9`, and what holds anyway: `m = 0`, `m_0 = 0` and `t = t + 1`."""
@@ -254,9 +255,11 @@ class _RuleReader:
     def _first_value(self, name: str) -> float:
         if name in self.first_values:
             return self.first_values[name][0]
-        # α and γ are the rate only where there is no other. Beside η they are decays.
-        rate = next((each for each in _RATE_NAMES if each in self.dials), None)
-        return _RATE if name == rate else _FIRST_VALUES.get(name, 1.0)
+        return _RATE if name == self._rate() else _FIRST_VALUES.get(name, 1.0)
+
+    def _rate(self) -> str | None:
+        """α and γ are the rate only where there is no other. Beside η they are decays."""
+        return next((each for each in _RATE_NAMES if each in self.dials), None)
 
     def _spelling(self, token: Token) -> str:
         return self.scope.typed[token.start : token.end]
