@@ -23,6 +23,14 @@ from .geometry import FARTHEST, grid, holding, inside, length, two_columns
 from .initialisers import INITIALISERS
 from .landscape import Landscape, is_as_low, is_valley, lowest_minima
 from .network import NETWORK, Network
+from .own_data import (
+    FEWEST_ROWS,
+    INPUT_COUNTS,
+    LINE_FIT,
+    centre_and_spread,
+    on_own_data,
+    standardised,
+)
 from .penalties import PENALTIES
 from .problem import Problem
 from .python_function import PythonFunction, PythonProblem
@@ -32,7 +40,10 @@ SURFACES = {blueprint.name: blueprint for blueprint in (*TEST_FUNCTIONS, *REGRES
 
 __all__ = [
     "FARTHEST",
+    "FEWEST_ROWS",
     "INITIALISERS",
+    "INPUT_COUNTS",
+    "LINE_FIT",
     "LOSS_TITLES",
     "NETWORK",
     "PENALTIES",
@@ -56,6 +67,7 @@ __all__ = [
     "PythonFunction",
     "PythonProblem",
     "Rule",
+    "centre_and_spread",
     "close_in",
     "differentiate",
     "eigen",
@@ -72,9 +84,11 @@ __all__ = [
     "length",
     "lowest_minima",
     "newton_step",
+    "on_own_data",
     "plain_name",
     "read_formula",
     "read_rule",
     "settle",
+    "standardised",
     "two_columns",
 ]

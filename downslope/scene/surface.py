@@ -1,9 +1,9 @@
-"""The scene's choice of what to minimise: a name or a formula, with any dials beside it."""
+"""The scene's choice of what to minimise: a name or a formula, with its dials and data."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from pydantic import ConfigDict, InstanceOf, model_serializer, model_validator
@@ -11,8 +11,16 @@ from pydantic import ConfigDict, InstanceOf, model_serializer, model_validator
 from downslope.errors import SceneError, UnreadableFormula, look_up, shortened
 from downslope.i18n import N_
 from downslope.optimizers import Dial
-from downslope.scene.validation import Model, checked_settings, with_known_keys
+from downslope.scene.tables import Table, check_inputs, table_of, targets_for
+from downslope.scene.validation import (
+    LARGEST_COORDINATE,
+    Model,
+    checked_number,
+    checked_settings,
+    with_known_keys,
+)
 from downslope.surfaces import (
+    INPUT_COUNTS,
     NETWORK,
     SURFACES,
     Blueprint,
@@ -22,11 +30,14 @@ from downslope.surfaces import (
     Problem,
     PythonFunction,
     PythonProblem,
+    on_own_data,
     plain_name,
     read_formula,
+    standardised,
 )
 
 BLUEPRINTS = {**SURFACES, NETWORK.name: NETWORK}
+_OWN_DATA = ("standardise", "inputs", "target", "table")
 
 
 class Surface(Model):
@@ -51,6 +62,8 @@ class Surface(Model):
             return {"python": source}
         given = {key: value for key, value in data.items() if value is not None}
         choice = _name_or_formula(given)
+        if "name" in choice and {"csv", "table"} & {str(key).lower() for key in given}:
+            return _with_own_data(data_model(choice["name"]), given)
         dials = _dials_of(**choice)
         return choice | checked_settings(with_known_keys(given, [*choice, *dials]), dials)
 
@@ -61,14 +74,38 @@ class Surface(Model):
     @property
     def values(self) -> dict[str, Any]:
         """Of the dials."""
-        return self.model_extra or {}
+        extra = self.model_extra or {}
+        return {key: extra[key] for key in extra if not self.name or key not in _OWN_DATA}
+
+    @property
+    def own_table(self) -> Table | None:
+        text = self._of_own_data("table")
+        return table_of(text) if text else None
+
+    @property
+    def is_standardised(self) -> bool:
+        return bool(self._of_own_data("standardise"))
+
+    def _of_own_data(self, key: str) -> Any:
+        """Beside a formula, such a key is a dial."""
+        return (self.model_extra or {}).get(key) if self.name else None
+
+    def with_table(self, table: Table) -> Self:
+        """The same model on these numbers. Dials that describe generated data are left behind."""
+        own = {"name": self.name, "table": table.text, "standardise": self.is_standardised}
+        dials = self.checked(own).dials
+        return self.checked(own | {key: self.values[key] for key in dials})
 
     @property
     def dials(self) -> Mapping[str, Dial]:
-        return {} if self.python else _dials_of(self.name, self.formula)
+        if self.blueprint:
+            return _dials_in(self.blueprint)
+        return {} if self.python else _dials_of(formula=self.formula)
 
     @property
     def blueprint(self) -> Blueprint | None:
+        if text := self._of_own_data("table"):
+            return _on_table(self.name, text, self.is_standardised)
         return BLUEPRINTS[self.name] if self.name else None
 
     @property
@@ -135,9 +172,58 @@ def _name_or_formula(given: Mapping[str, Any]) -> dict[str, str]:
     raise SceneError(N_("Give either a “name” or a “formula”."))
 
 
+def data_model(name: str) -> str:
+    if name not in INPUT_COUNTS:
+        message = N_("{name} takes no data. These do: {choices}.")
+        raise SceneError(message, name=shortened(name), choices=", ".join(INPUT_COUNTS))
+    return name
+
+
+def _with_own_data(name: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    known = ["name", "csv", "standardize", *_OWN_DATA, *BLUEPRINTS[name].dials]
+    given = with_known_keys(given, known)
+    if "csv" in given:
+        message = N_(
+            "Only the library and the command read a file by its path. Here, open it under "
+            "“Your own data”."
+        )
+        raise SceneError(message).at("csv")
+    switch = given.get("standardise", given.get("standardize", False))
+    is_standardised = checked_number("standardise", switch, (0, 1), "switch")
+    try:
+        table = table_of(given["table"])
+        dials = _dials_in(_on_table(name, given["table"], is_standardised))
+    except SceneError as error:
+        raise error.at("table") from None
+    columns = {"inputs": table.names[:-1], "target": table.names[-1]}
+    for key, value in given.items():
+        if key in columns and value not in (columns[key], list(columns[key])):
+            raise SceneError(N_("In a table the inputs come first, and the target last.")).at(key)
+        if key in BLUEPRINTS[name].dials and key not in dials:
+            raise SceneError(N_("This applies only to generated data.")).at(key)
+    own = {"standardise": is_standardised, **columns, "table": given["table"]}
+    return {"name": name, **checked_settings(given, dials), **own}
+
+
+@lru_cache(maxsize=32)
+def _on_table(name: str, text: str, is_standardised: bool) -> Blueprint:
+    table = table_of(text)
+    check_inputs(name, table.inputs.shape[1])
+    inputs = standardised(table.inputs) if is_standardised else table.inputs
+    blueprint = on_own_data(BLUEPRINTS[name], inputs, targets_for(name, table))
+    if blueprint.domain and np.abs(blueprint.domain).max() > LARGEST_COORDINATE:
+        message = N_("The best weights are too large to draw. Rescale a column, as to thousands.")
+        raise SceneError(message)
+    return blueprint
+
+
+def _dials_in(blueprint: Blueprint) -> Mapping[str, Dial]:
+    return {key: Dial(**fields) for key, fields in blueprint.dials.items()}
+
+
 def _dials_of(name: str | None = None, formula: str | None = None) -> Mapping[str, Dial]:
     if name:
-        return {key: Dial(**fields) for key, fields in BLUEPRINTS[name].dials.items()}
+        return _dials_in(BLUEPRINTS[name])
     with reading(formula or ""):
         defaults = read_formula(formula or "").dials
     return {

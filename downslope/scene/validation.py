@@ -45,7 +45,8 @@ def _no_switch(value: Any) -> Any:
 
 Real = Annotated[float, BeforeValidator(_no_switch)]
 Whole = Annotated[int, BeforeValidator(_no_switch)]
-Coordinate = Annotated[Real, Field(ge=-1e8, le=1e8)]
+LARGEST_COORDINATE = 1e8
+Coordinate = Annotated[Real, Field(ge=-LARGEST_COORDINATE, le=LARGEST_COORDINATE)]
 
 
 class Model(BaseModel):

@@ -6,6 +6,7 @@ from downslope.i18n import _
 from downslope.render.player.markup import edit
 from downslope.ui import forms
 from downslope.ui.inbox import Visit
+from downslope.ui.panels import data
 from downslope.ui.panels.surface import dials
 
 
@@ -16,4 +17,16 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
     if len({runner.training.batch_norm for runner in scene.runners}) == 2:
         label = _("Show the plane of the runners with batch normalisation")
         plane = forms.switch(label, scene.view.batch_norm_plane, edit("plane"))
-    return forms.show(visit, "network-panel", dials(controls), training, plane)
+    sliders = [
+        controls.dial(_(dial.title), f"surface.{name}", dial.allowed, dial.scale)
+        for name, dial in scene.surface.dials.items()
+        if not dial.choices
+    ]
+    model = [data.in_use(controls), _back_to_generated(controls), dials(controls), sliders]
+    return forms.show(visit, "network-panel", model, training, plane, data.section(controls))
+
+
+def _back_to_generated(controls: forms.Controls) -> Markup | None:
+    if not controls.document.scene.surface.own_table:
+        return None
+    return forms.button(_("Use generated data"), edit("generated-data"), class_="ds-quiet")

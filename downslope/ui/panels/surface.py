@@ -1,15 +1,16 @@
 """The panel for the surface: which one, where to start, for how long, and to what end."""
 
-import math
 from collections.abc import Iterator
 
 from markupsafe import Markup
 
 from downslope.i18n import _
-from downslope.render.player.markup import edit, tag
+from downslope.render.player.markup import edit
 from downslope.surfaces import SURFACES
 from downslope.ui import forms
 from downslope.ui.inbox import Visit
+from downslope.ui.panels import data
+from downslope.ui.panels.boxes import text_field
 from downslope.ui.state.ownership import FRAMING
 
 
@@ -18,20 +19,22 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
     if scene.challenge:
         return forms.show(visit, "surface-panel", _start_and_steps(controls))
     titles = {name: _(blueprint.title) for name, blueprint in SURFACES.items()}
-    own = {} if scene.surface.name else {None: _("Your own formula")}
-    held_out = _("Show the risk on held-out data")
+    name = None if scene.surface.own_table else scene.surface.name
+    own = (
+        {} if name else {None: _("Your own data") if scene.surface.name else _("Your own formula")}
+    )
     reframe = forms.button(
         _("Use the surface's own start, steps and domain"), edit("reframe"), class_="ds-quiet"
     )
     return forms.show(
         visit,
         "surface-panel",
-        forms.select(_("Built-in surface"), own | titles, scene.surface.name, edit("surface")),
-        forms.switch(held_out, scene.view.held_out, edit("held-out"))
-        if scene.problem.examples
-        else _formula(controls),
+        forms.select(_("Built-in surface"), own | titles, name, edit("surface")),
+        _held_out(controls) if scene.problem.examples else _formula(controls),
         dials(controls),
+        data.in_use(controls),
         _start_and_steps(controls),
+        data.section(controls),
         forms.section(
             _("Domain, goal and seed"),
             "domain",
@@ -44,17 +47,18 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
 
 
 def dials(controls: forms.Controls) -> Iterator[Markup]:
-    surface = controls.document.scene.surface
-    for name, dial in surface.dials.items():
-        path = f"surface.{name}"
+    """Those that are choices. The numbers have their sliders in the player."""
+    for name, dial in controls.document.scene.surface.dials.items():
         if dial.choices:
             titles = {choice: _(title) for choice, title in dial.choices.items()}
-            yield controls.choice(_(dial.title), path, titles)
-        elif surface.blueprint:
-            yield controls.dial(_(dial.title), path, dial.allowed, dial.scale)
-        else:
-            reach = max(5, 10 ** math.ceil(math.log10(abs(surface.values[name]) or 1)))
-            yield controls.dial(dial.title, path, (-reach, reach), dial.scale)
+            yield controls.choice(_(dial.title), f"surface.{name}", titles)
+
+
+def _held_out(controls: forms.Controls) -> Markup | None:
+    scene, label = controls.document.scene, _("Show the risk on held-out data")
+    if not scene.problem.held_out:
+        return None
+    return forms.switch(label, scene.view.held_out, edit("held-out"))
 
 
 def _formula(controls: forms.Controls) -> Markup:
@@ -63,21 +67,9 @@ def _formula(controls: forms.Controls) -> Markup:
         "Other letters become dials."
     )
     text = controls.typed("formula", controls.document.scene.surface.text)
-    box = tag(
-        "textarea",
-        "\n" + text,  # HTML drops one line break here
-        name="formula",
-        rows=3,
-        data_edit=edit("formula"),
-        aria_label=_("Formula"),
-        placeholder=tip,
-        title=tip,
-        spellcheck="false",
-    )
-    # Leaving the box sends it, so the button has nothing more to do.
-    race = forms.button(_("Race on this formula"), None)
-    field = [tag("label", _("Formula"), box), race, controls.notice("formula")]
-    return tag("div", field, class_="ds-field", data_key="formula")
+    label, action = _("Formula"), _("Race on this formula")
+    notice = controls.notice("formula")
+    return text_field("formula", label, text, edit("formula"), tip, action, notice)
 
 
 def _start_and_steps(controls: forms.Controls) -> Markup:

@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 
 from downslope.analyses.first_rates import has_working_rate, with_working_rate
-from downslope.errors import SceneError
+from downslope.errors import SceneError, UnreadableFormula
 from downslope.i18n import N_
 from downslope.scene import Runner, Scene, Surface, complete
 from downslope.scene.completion import default_domain
-from downslope.scene.formats import from_json, from_parameter, is_packed
+from downslope.scene.formats import from_json, from_parameter, is_packed, parse_json, unpack
 from downslope.surfaces import inside, read_formula
 from downslope.ui.state.tab import Ownership
 
 FRAMING = ("domain", "start", "steps", "goal")
+_STAND_IN = "# stand-in\nf(x, y) = 0*("
 SIMILAR = 0.75  # the share of two formulas that must agree for one to be an edit of the other
 
 
@@ -45,14 +46,49 @@ def read_scene(source: str | bytes) -> tuple[Scene, Ownership]:
     return scene, frozenset(owned)
 
 
+def read_mendable_scene(source: str | bytes) -> tuple[Scene, Ownership, UnreadableFormula | None]:
+    """A formula that an earlier release read may now be refused, as ambiguous.
+
+    Then the rest of the scene opens on level ground, until the formula is mended.
+    """
+    try:
+        return *read_scene(source), None
+    except UnreadableFormula as fault:
+        fields = parse_json(source) if isinstance(source, bytes) else unpack(source)
+        with suppress(SceneError, LookupError):
+            scene = complete(fields | {"surface": _stand_in(fields["surface"])})
+            return scene, all_settings_of(*scene.runners) | set(FRAMING), fault
+        raise
+
+
+def is_stand_in(surface: Surface) -> bool:
+    return surface.text.startswith(_STAND_IN)
+
+
+def _stand_in(surface: dict[str, Any]) -> dict[str, Any]:
+    """It has the formula's dials, to keep their values."""
+    dials = [name for name in surface if name != "formula"]
+    return surface | {"formula": f"{_STAND_IN}{' + '.join(['x', 'y', *dials])})"}
+
+
 def afresh(scene: Scene, *fields: str, **changes: Any) -> Scene:
     """With these fields as the surface would choose them."""
     return complete(dict(scene) | dict.fromkeys(fields) | changes)
 
 
 def with_surface(scene: Scene, name: str, owned: Ownership) -> Scene:
-    moved = _moved(scene, Surface.checked({"name": name}), kept=owned)
+    return on_surface(scene, Surface.checked({"name": name}), owned)
+
+
+def on_surface(scene: Scene, surface: Surface, owned: Ownership) -> Scene:
+    moved = _moved(scene, surface, kept=owned)
     return moved.but(runners=[_suited(moved, runner, owned) for runner in moved.runners])
+
+
+def with_changed_data(scene: Scene, surface: Surface, owned: Ownership) -> Scene:
+    """A point more or less. All else holds still, so that the surface is seen to reshape."""
+    moved = _moved(scene, surface, kept=owned | {"start", "steps"})
+    return _in_old_frame(moved, scene, owned) if scene.domain else moved
 
 
 def with_formula(scene: Scene, text: str, owned: Ownership) -> Scene:
@@ -110,7 +146,7 @@ def _is_told_apart_by_rate(scene: Scene, runner: Runner) -> bool:
     rivals = [
         other
         for other in scene.runners
-        if other.has_rate and other.optimizer.name == runner.optimizer.name
+        if other.has_rate and type(other.optimizer) is type(runner.optimizer)
     ]
     return any(
         other.unnamed() != runner.unnamed()
@@ -121,7 +157,7 @@ def _is_told_apart_by_rate(scene: Scene, runner: Runner) -> bool:
 
 def _are_similar(old: Surface, new: Surface) -> bool:
     """By the typed text, or by the mathematics, which is the same with a header and without."""
-    if not old.text:
+    if not old.text or is_stand_in(old):
         return False
     echoes = [read_formula(surface.text).latex for surface in (old, new)]
     pairs = [(old.text, new.text), echoes]
@@ -133,5 +169,6 @@ def _with_turned_dials(new: Surface, old: Surface) -> Surface:
     if not old.text:
         return new
     before, now = read_formula(old.text).dials, read_formula(new.text).dials
-    kept = [name for name in now if before.get(name) == now[name]]
+    are_all_kept = is_stand_in(old)
+    kept = [name for name in now if name in before and (are_all_kept or before[name] == now[name])]
     return new.but(**{name: old.values[name] for name in kept})

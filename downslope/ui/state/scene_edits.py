@@ -3,19 +3,22 @@
 from collections.abc import Callable
 from typing import Any
 
-from downslope.analyses.first_rates import with_new_runner
+from downslope.analyses.first_rates import with_new_runner, with_working_rate
 from downslope.errors import SceneError
 from downslope.i18n import N_
 from downslope.numerals import parse_number
-from downslope.scene import Scene, to_parameter
+from downslope.scene import Runner, Scene, to_parameter
+from downslope.scene.runner import DATA_SETTINGS, Training
 from downslope.surfaces import holding
 from downslope.ui.state import ownership
+from downslope.ui.state.data_edits import DATA_EDITS
 from downslope.ui.state.paths import with_value
 from downslope.ui.state.tab import Document, Edit
 from downslope.ui.work import jobs
 from downslope.ui.work.requests import ask
 
 DROPS_IN_A_RACE = 4  # of a new step schedule
+FIRST_RULE = "m = beta*m + g\np = p - lr*m"
 
 
 def set_value(document: Document, edit: Edit) -> Document:
@@ -89,6 +92,45 @@ def add_runner(document: Document, edit: Edit) -> Document:
         with_new_runner, document.scene, str(edit.value), is_long=jobs.is_long(document.scene)
     )
     return document.with_scene(scene).but(picked=len(scene.runners) - 1)
+
+
+def add_rule(document: Document, edit: Edit) -> Document:
+    runner = Runner.checked({"optimizer": "typed", "rule": FIRST_RULE})
+    added = _with_runner_added(document, runner)
+    is_long = jobs.is_long(added.scene)
+    runner = ask(with_working_rate, added.scene, added.runner, is_long=is_long)
+    return added.with_scene(added.scene.with_runner(added.picked, **runner.hyperparameters))
+
+
+def add_pasted_runner(document: Document, edit: Edit) -> Document:
+    """Its settings are the user's, also those that the line leaves at their defaults."""
+    if not edit.value.strip():
+        return document
+    added = _with_runner_added(document, Runner.checked(str(edit.value)))
+    return added.but(owned=added.owned | ownership.all_settings_of(added.runner))
+
+
+def _with_runner_added(document: Document, runner: Runner) -> Document:
+    """On data it gets the first runner's batches and first weights, as any new runner does."""
+    runners = document.scene.runners
+    shared = [*Training.model_fields, *(DATA_SETTINGS if runner.optimizer.follows_gradient else ())]
+    in_use = runners[0].settings_in_use
+    runner = runner.but(**{name: in_use[name] for name in shared if name in in_use})
+    return document.but(scene=document.scene.but(runners=[*runners, runner]), picked=len(runners))
+
+
+def type_rule(document: Document, edit: Edit) -> Document:
+    place = _place_of(document, edit)
+    runners = list(document.scene.runners)
+    before = runners[place]
+    runners[place] = before.with_rule(str(edit.value))
+    gone = ownership.all_settings_of(before) - ownership.all_settings_of(runners[place])
+    return document.but(scene=document.scene.but(runners=runners), owned=document.owned - gone)
+
+
+def edit_as_text(document: Document, edit: Edit) -> Document:
+    text = document.scene.runners[_place_of(document, edit)].optimizer.as_text()
+    return type_rule(document, edit.but(value=text)) if text else document
 
 
 def copy_runner(document: Document, edit: Edit) -> Document:
@@ -188,6 +230,10 @@ SCENE_EDITS: dict[str, Callable[[Document, Edit], Document]] = {
     "reframe": reframe,
     "adopt-zoom": adopt_zoom,
     "add": add_runner,
+    "add-rule": add_rule,
+    "add-pasted": add_pasted_runner,
+    "rule": type_rule,
+    "as-text": edit_as_text,
     "copy": copy_runner,
     "remove": remove_runner,
     "pick": pick_runner,
@@ -197,5 +243,7 @@ SCENE_EDITS: dict[str, Callable[[Document, Edit], Document]] = {
     "pin": pin_step,
     "challenge": set_challenge,
     "export": ask_for_export,
+    **DATA_EDITS,
 }
-TYPED = ("text", "number", "number-or-nothing", "formula")  # if refused, they stay in their box
+# If these are refused, they stay in their box.
+TYPED = ("text", "number", "number-or-nothing", "formula", "rule", "add-pasted")

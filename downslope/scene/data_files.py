@@ -1,0 +1,107 @@
+"""Reads the file that a surface names. Only the library and the command may call this."""
+
+import os
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from downslope.errors import SceneError, look_up, shortened
+from downslope.i18n import N_
+from downslope.scene.columns import (
+    Choice,
+    TooManyRows,
+    column_named,
+    likeliest_target,
+    likely_inputs,
+    pick,
+)
+from downslope.scene.sheets import MAX_FILE_BYTES, Sheet, decoded, read_sheet
+from downslope.scene.surface import BLUEPRINTS, data_model
+from downslope.scene.tables import MAX_ROWS, SAMPLE_ROWS
+from downslope.scene.validation import checked_number
+from downslope.surfaces import INPUT_COUNTS, NETWORK
+
+
+def with_data_read(fields: Any, folder: Path = Path()) -> Any:
+    """A scene's fields, with the numbers in place of a `csv` path, which starts from `folder`."""
+    keys = [key for key in fields if str(key).lower() == "surface"] if _has_keys(fields) else []
+    if not keys or not _has_keys(fields[keys[0]]):
+        return fields
+    surface = {str(key).lower(): value for key, value in fields[keys[0]].items()}
+    if "csv" not in surface or "formula" in surface:
+        return fields
+    try:
+        return {**fields, keys[0]: _with_table(surface, folder)}
+    except SceneError as error:
+        raise error.at("surface") from None
+
+
+def _has_keys(value: Any) -> bool:
+    return isinstance(value, Mapping)
+
+
+def _with_table(surface: dict[str, Any], folder: Path) -> dict[str, Any]:
+    if "name" not in surface:
+        message = N_("Name the model for this data: {choices}.")
+        raise SceneError(message, choices=", ".join(INPUT_COUNTS))
+    model = data_model(look_up(surface["name"], BLUEPRINTS))
+    try:
+        sheet = read_sheet(decoded(_bytes_of(surface.pop("csv"), folder)))
+    except SceneError as error:
+        raise error.at("csv") from None
+    target = _target(sheet, model, surface.pop("target", None))
+    inputs = _inputs(sheet, model, target, surface.pop("inputs", None))
+    sample = surface.pop("sample", None)
+    size = None if sample is None else _count("sample", sample, (2, MAX_ROWS))
+    seed = surface.get("data_seed", 0) if model == NETWORK.name else surface.pop("data_seed", 0)
+    try:
+        picked = pick(
+            sheet, Choice(model, inputs, target, size, _count("data_seed", seed, (0, 99)))
+        )
+    except TooManyRows as error:
+        message = N_(
+            'There are {count:,} rows, and the limit is {limit:,}. Add "sample": {rows} for a '
+            "seeded sample."
+        )
+        raise SceneError(message, rows=SAMPLE_ROWS, **error.arguments).at("csv") from None
+    if picked.dropped:
+        warnings.warn(picked.what_was_dropped(), stacklevel=4)
+    return surface | {"table": picked.table.text}
+
+
+def _count(field: str, value: Any, allowed: tuple[int, int]) -> int:
+    return int(checked_number(field, value, allowed, "count"))
+
+
+def _bytes_of(path: Any, folder: Path) -> bytes:
+    if not isinstance(path, str | os.PathLike):
+        raise SceneError(N_("{value} should be text."), value=shortened(path))
+    try:
+        with (folder / Path(path).expanduser()).open("rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        message = N_("Cannot read {path}: {reason}.")
+        raise SceneError(message, path=os.fspath(path), reason=reason) from None
+
+
+def _target(sheet: Sheet, model: str, given: Any) -> str:
+    try:
+        return likeliest_target(sheet, model) if given is None else column_named(sheet, given)
+    except SceneError as error:
+        raise error.at("target") from None
+
+
+def _inputs(sheet: Sheet, model: str, target: str, given: Any) -> tuple[str, ...]:
+    """They may be left out where there is no choice."""
+    if given is None:
+        given = likely_inputs(sheet, target)
+        if len(given) > max(INPUT_COUNTS[model]):
+            message = N_("Choose among the columns: {choices}.")
+            raise SceneError(message, choices=", ".join(given)).at("inputs")
+    try:
+        names = given if isinstance(given, list | tuple) else [given]
+        return tuple(column_named(sheet, name) for name in names)
+    except SceneError as error:
+        raise error.at("inputs") from None

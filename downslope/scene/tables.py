@@ -1,0 +1,97 @@
+"""The user's own numbers, as a scene holds them: plain CSV, with the target in the last column."""
+
+import csv
+import io
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from downslope.errors import SceneError, shortened
+from downslope.i18n import N_
+from downslope.numerals import exact
+from downslope.optimizers import Array
+from downslope.scene.sheets import plain_name
+from downslope.surfaces import FEWEST_ROWS, INPUT_COUNTS, LINE_FIT
+
+SAMPLE_ROWS = 1000
+MAX_ROWS = 1100  # leaves room to add points to a sample
+LARGEST = 1e100  # its square must be finite
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    names: tuple[str, ...]
+    numbers: Array  # (rows, columns)
+
+    @property
+    def inputs(self) -> Array:
+        return self.numbers[:, :-1]
+
+    @property
+    def targets(self) -> Array:
+        return self.numbers[:, -1]
+
+    @property
+    def text(self) -> str:
+        """Every number reads back as it is."""
+        lines = io.StringIO()
+        writer = csv.writer(lines, lineterminator="\n")
+        writer.writerows([self.names, *(map(exact, row) for row in self.numbers.tolist())])
+        return lines.getvalue()
+
+
+def table_of(text: Any) -> Table:
+    if not isinstance(text, str):
+        raise SceneError(N_("{value} should be text."), value=shortened(text))
+    return _table_of(text)
+
+
+@lru_cache(maxsize=32)
+def _table_of(text: str) -> Table:
+    """Nothing is guessed here, so a link means the same in every release."""
+    check_rows(text.strip().count("\n"))
+    message = N_("This should be a line of names, and then lines of numbers, parted by commas.")
+    try:
+        names, *rows = csv.reader(text.strip().splitlines())
+        numbers = np.array(rows, dtype=float)
+    except (ValueError, csv.Error):
+        raise SceneError(message) from None
+    if numbers.shape[1:] != (len(names),) or not (np.abs(numbers) <= LARGEST).all():
+        raise SceneError(message)
+    check_rows(len(numbers))
+    return Table(tuple(map(plain_name, names)), numbers)
+
+
+def check_rows(count: int) -> None:
+    if not FEWEST_ROWS <= count <= MAX_ROWS:
+        message = N_("A table has {fewest} to {limit:,} rows, and this would have {count:,}.")
+        raise SceneError(message, count=count, fewest=FEWEST_ROWS, limit=MAX_ROWS)
+
+
+def check_inputs(model: str, count: int) -> None:
+    if count in INPUT_COUNTS[model]:
+        return
+    messages = {
+        (1,): N_("A line fit takes one input: its two weights are the slope and the intercept."),
+        (1, 2): N_("A classifier has two weights, so it takes one input or two."),
+        (2,): N_("The network takes two inputs."),
+    }
+    raise SceneError(messages[INPUT_COUNTS[model]])
+
+
+def targets_for(model: str, table: Table) -> Array:
+    """A classifier's higher value is the class 1, and its lower the class −1."""
+    if model == LINE_FIT:
+        return table.targets
+    values = np.unique(table.targets)
+    check_classes(table.names[-1], [exact(value) for value in values])
+    return np.where(table.targets == values[-1], 1.0, -1.0)
+
+
+def check_classes(column: str, values: list[str]) -> None:
+    if len(values) != 2:
+        message = N_("A classifier needs two classes, and {column} has {count}: {values}.")
+        shown = ", ".join([*map(shortened, values[:5]), *["…"] * (len(values) > 5)])
+        raise SceneError(message, column=shortened(column), count=len(values), values=shown)

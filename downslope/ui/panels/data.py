@@ -1,0 +1,101 @@
+"""The controls for the user's own data: a file or pasted cells, and the choice of columns."""
+
+from collections.abc import Iterator
+
+from markupsafe import Markup
+
+from downslope.i18n import _
+from downslope.render.player.markup import edit, joined, tag
+from downslope.scene import Surface
+from downslope.scene.columns import Choice, Picked, TooManyRows
+from downslope.scene.sheets import MAX_FILE_BYTES, Sheet
+from downslope.scene.tables import MAX_ROWS, SAMPLE_ROWS
+from downslope.surfaces import INPUT_COUNTS, LINE_FIT, NETWORK
+from downslope.ui import forms
+from downslope.ui.panels.boxes import text_field
+from downslope.ui.state.data_edits import CLASSIFIER, Upload, upload_of
+
+
+def in_use(controls: forms.Controls) -> Iterator[Markup]:
+    """What the scene's own table holds, if it has one, and how data can be changed."""
+    scene = controls.document.scene
+    if table := scene.surface.own_table:
+        words = _("{count:,} rows: {target} from {inputs}.")
+        names = {"target": table.names[-1], "inputs": ", ".join(table.names[:-1])}
+        yield forms.caption(words.format(count=len(table.numbers), **names))
+        is_on = scene.surface.is_standardised
+        switch = forms.switch(_("Standardise the inputs"), is_on, edit("standardise"))
+        yield tag("div", switch, controls.notice("standardise"), data_key="standardise")
+    if scene.surface.name == LINE_FIT:
+        yield forms.caption(_("Click the Data chart to add or remove a point."))
+    elif scene.problem.data and not scene.problem.has_layers:
+        yield forms.caption(
+            _("Click the Data chart to add a circle or remove a point. Shift-click adds a cross.")
+        )
+
+
+def section(controls: forms.Controls) -> Markup:
+    upload = upload_of(controls.document)
+    file = tag("input", type="file", data_edit=edit("table-file"), data_limit=MAX_FILE_BYTES)
+    pasted = text_field(
+        "table-text",
+        _("Or paste cells from a spreadsheet"),
+        upload.refused_text if upload else "",
+        edit("table-text"),
+        "area, price\n52, 180\n75, 245",
+        _("Race on this table"),
+    )
+    limit = _("The chosen columns travel in the link, up to {limit:,} rows.").format(limit=MAX_ROWS)
+    return forms.section(
+        _("Your own data"),
+        "own-data",
+        tag("label", _("Open a table (CSV)"), file, class_="ds-file"),
+        pasted,
+        joined(_picking(upload, controls.document.scene.surface)) if upload else None,
+        forms.caption(limit),
+    )
+
+
+def _picking(upload: Upload, surface: Surface) -> Iterator[Markup]:
+    if upload.sheet and upload.choice:
+        yield from _menus(upload.sheet, upload.choice)
+    if upload.fault:
+        yield forms.alert(upload.fault.reason())
+    if isinstance(upload.fault, TooManyRows):
+        label = _("Use a random sample of {count:,} rows").format(count=SAMPLE_ROWS)
+        yield forms.button(label, edit("column", path="sample", value=0), class_="ds-main")
+    if upload.picked and upload.choice:
+        yield from _report(upload.picked, upload.choice)
+        table = surface.own_table
+        if table is None or table.text != upload.picked.table.text:  # after a click, or Undo
+            yield forms.button(_("Race on these columns again"), edit("column", path="again"))
+
+
+def _menus(sheet: Sheet, choice: Choice) -> Iterator[Markup]:
+    def menu(label: str, path: str, titles: dict[str, str], value: str) -> Markup:
+        return forms.select(label, titles, value, edit("column", path=path), data_key=path)
+
+    if choice.model != NETWORK.name:
+        models = {LINE_FIT: _("Line fit"), CLASSIFIER: _("Classifier")}
+        yield menu(_("Model"), "model", models, choice.model)
+    numeric = {name: name for name in sheet.numeric}
+    first, second = (*choice.inputs, "", "")[:2]
+    inputs = [menu(_("Input"), "first", numeric, first)]
+    if 2 in INPUT_COUNTS[choice.model]:
+        inputs.append(menu(_("Second input"), "second", {"": "–"} | numeric, second))
+    yield forms.row(inputs)
+    yield menu(_("Target"), "target", {name: name for name in sheet.names}, choice.target)
+
+
+def _report(picked: Picked, choice: Choice) -> Iterator[Markup]:
+    if picked.dropped:
+        yield tag("p", picked.what_was_dropped(), role="status")
+    if picked.classes:
+        words = _("Orange is {first}, and blue is {second}.")
+        yield forms.caption(words.format(first=picked.classes[0], second=picked.classes[1]))
+    if len(picked.table.numbers) < picked.usable:
+        words = _("A sample of {count:,} of the {usable:,} rows, with seed {seed}.")
+        counts = {"count": len(picked.table.numbers), "usable": picked.usable}
+        yield forms.caption(words.format(seed=choice.seed, **counts))
+        again = edit("column", path="sample", value=choice.seed + 1)
+        yield forms.button(_("Take another sample"), again)

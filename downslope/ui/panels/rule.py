@@ -1,0 +1,57 @@
+"""The controls for typing an update rule, and for pasting a line of PyTorch."""
+
+from markupsafe import Markup
+
+from downslope.i18n import _
+from downslope.render.player.markup import edit, joined, tag
+from downslope.scene import MAX_RUNNERS
+from downslope.teaching.challenges import is_open
+from downslope.ui import forms
+from downslope.ui.panels.boxes import text_field
+
+RULE = "runner.rule"
+ROWS = (3, 12)  # the least and the most of the box
+
+
+def editor(controls: forms.Controls) -> Markup | None:
+    """For the picked runner, if its rule is text or can be made so."""
+    scene, runner = controls.document.scene, controls.document.runner
+    text = runner.optimizer.as_text()
+    if text is None or not is_open(scene, "optimizers"):
+        return None
+    if not runner.optimizer.definition():
+        return forms.button(_("Edit as text"), edit("as-text", runner=runner.look.shape))
+    text = controls.typed(RULE, text)
+    tip = _(
+        "g is the gradient, p the point and t the step. A name that is read before it is set "
+        "starts at 0, and one that is never set becomes a dial."
+    )
+    return text_field(
+        RULE,
+        _("Your rule"),
+        text,
+        edit("rule", path=RULE, runner=runner.look.shape),
+        tip,
+        _("Race with this rule"),
+        controls.notice(RULE) or forms.caption(tip),
+        rows=min(max(text.count("\n") + 2, ROWS[0]), ROWS[1]),
+    )
+
+
+def adders(controls: forms.Controls) -> Markup:
+    """Empty where no runner can be added."""
+    scene = controls.document.scene
+    if len(scene.runners) >= MAX_RUNNERS or not is_open(scene, "optimizers"):
+        return Markup()
+    pasted = text_field(
+        "add-pasted",
+        _("Or paste a line of PyTorch"),
+        controls.typed("add-pasted", ""),
+        edit("add-pasted"),
+        "torch.optim.Adam(model.parameters(), lr=0.01)",
+        _("Add this optimizer"),
+        controls.notice("add-pasted"),
+        rows=2,
+    )
+    own = tag("div", forms.button(_("Type your own rule"), edit("add-rule")))
+    return joined([own, pasted])

@@ -1,0 +1,207 @@
+"""The edits that bring in the user's own data, and change it."""
+
+import base64
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from pydantic import InstanceOf
+
+from downslope.errors import SceneError
+from downslope.i18n import N_
+from downslope.optimizers import Array
+from downslope.scene import Surface
+from downslope.scene.columns import (
+    Choice,
+    Picked,
+    likeliest_target,
+    likely_inputs,
+    likely_targets,
+    pick,
+)
+from downslope.scene.sheets import Sheet, decoded, read_sheet
+from downslope.scene.tables import SAMPLE_ROWS, Table, check_rows
+from downslope.surfaces import FEWEST_ROWS, INPUT_COUNTS, LINE_FIT, NETWORK, centre_and_spread
+from downslope.ui.state import ownership
+from downslope.ui.state.tab import Document, Edit
+from downslope.ui.work.requests import Busy, ask
+
+CLASSIFIER = "logistic-regression"
+DIGITS = 6  # of a point that is clicked or was generated; more would only lengthen the link
+_OF_THE_WEIGHTS = {"domain", "start", "goal"}  # with other inputs, the weights mean other things
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A sheet whose columns are being picked. Only the picked numbers reach the scene."""
+
+    opening: str  # of the document that it was brought into
+    refused_text: str = ""  # it stays in the box for pasting
+    sheet: Sheet | None = None
+    choice: Choice | None = None
+    picked: Picked | None = None
+    fault: SceneError | None = None
+
+
+class DocumentWithUpload(Document):
+    """A snapshot holds only a plain document's fields, so the sheet never weighs on a receipt."""
+
+    upload: InstanceOf[Upload]
+
+
+def upload_of(document: Document) -> Upload | None:
+    if isinstance(document, DocumentWithUpload) and document.upload.opening == document.opening:
+        return document.upload
+    return None
+
+
+def open_table(document: Document, edit: Edit) -> Document:
+    try:
+        sheet = read_sheet(decoded(base64.b64decode(edit.value)))
+    except SceneError as error:  # as a notice it would keep the whole file in every snapshot
+        return _holding(document, Upload(document.opening, fault=error))
+    return _with_sheet(document, sheet)
+
+
+def paste_table(document: Document, edit: Edit) -> Document:
+    text = str(edit.value)
+    if not text.strip():
+        return document
+    try:
+        sheet = read_sheet(text)
+    except SceneError as error:
+        return _holding(document, Upload(document.opening, text, fault=error))
+    return _with_sheet(document, sheet, text)
+
+
+def choose_column(document: Document, edit: Edit) -> Document:
+    """The path says what is chosen: `model`, `first`, `second`, `target`, `sample` or `again`."""
+    upload = upload_of(document)
+    if upload is None or upload.sheet is None or upload.choice is None:
+        raise SceneError(N_("The file is no longer here. Open it again to choose other columns."))
+    choice, (first, second) = upload.choice, (*upload.choice.inputs, "", "")[:2]
+    match edit.path:
+        case "model" if edit.value in (LINE_FIT, CLASSIFIER):
+            choice = replace(_first_choice(upload.sheet, edit.value), sample=choice.sample)
+        case "first":
+            choice = replace(choice, inputs=tuple(filter(None, (str(edit.value), second))))
+        case "second":
+            choice = replace(choice, inputs=tuple(filter(None, (first, str(edit.value or "")))))
+        case "target":
+            choice = replace(choice, target=str(edit.value))
+        case "sample":
+            choice = replace(choice, sample=SAMPLE_ROWS, seed=int(edit.value))
+    return _with_choice(document, replace(upload, choice=choice))
+
+
+def standardise(document: Document, edit: Edit) -> Document:
+    return _on_other_inputs(document, document.scene.surface.but(standardise=edit.value))
+
+
+def use_generated_data(document: Document, edit: Edit) -> Document:
+    surface = document.scene.surface
+    return _on_other_inputs(document, Surface.checked({"name": surface.name, **surface.values}))
+
+
+def toggle_point(document: Document, edit: Edit) -> Document:
+    """Removes the example within reach of a place on the data chart, or else adds one there.
+
+    A new example is of the class 1, or with `other` of the class −1.
+    """
+    surface = document.scene.surface
+    table = surface.own_table or _generated_table(surface)
+    is_line, count = surface.name == LINE_FIT, table.inputs.shape[1]
+    centre, spread = centre_and_spread(table.inputs) if surface.is_standardised else (0, 1)
+    shown = np.column_stack([(table.inputs - centre) / spread, table.targets])[:, :2]
+    if count == 1 and not is_line:
+        shown[:, 1] = 1  # the constant input
+    place = np.array([edit.value["x"], edit.value["y"]], dtype=float)
+    distances = np.hypot(*((shown - place) / np.abs(edit.value["reach"])).T)
+
+    if distances.min() <= 1:
+        numbers = np.delete(table.numbers, distances.argmin(), axis=0)
+    else:
+        of_class = table.targets.min() if edit.value.get("other") else table.targets.max()
+        row = [*(place[:count] * spread + centre), place[1] if is_line else of_class]
+        numbers = np.vstack([_rounded(np.array(row), table.numbers), table.numbers])
+    check_rows(len(numbers))
+    changed = surface.with_table(Table(table.names, numbers))
+    scene = ask(ownership.with_changed_data, document.scene, changed, document.owned)
+    return document.with_scene(scene)
+
+
+def _generated_table(surface: Surface) -> Table:
+    data = surface.problem().data
+    if data is None:
+        raise SceneError(N_("This applies only to a surface that comes from data."))
+    if surface.name == LINE_FIT:
+        names, numbers = ["x", "y"], np.column_stack([data.inputs[:, 0], data.targets])
+    else:
+        names, numbers = ["x₁", "x₂", "y"], np.column_stack([data.inputs, data.targets])
+    return Table(tuple(names), _rounded(numbers, numbers))
+
+
+def _rounded(numbers: Array, table: Array) -> Array:
+    """To a tiny share of each column's range. Classes stay as they are."""
+    ranges = np.ptp(table, axis=0)
+    digits = DIGITS - np.ceil(np.log10(np.where(ranges > 0, ranges, 1))).astype(int)
+    rows = np.atleast_2d(numbers).tolist()
+    return np.array([[*map(round, row, digits.tolist())] for row in rows])
+
+
+def _with_sheet(document: Document, sheet: Sheet, pasted: str = "") -> Document:
+    """With a first guess at the columns, and on the Race page at the model."""
+    model = NETWORK.name
+    if not document.scene.problem.has_layers:
+        last = sheet.names[-1:]
+        has_classes = likely_targets(sheet, CLASSIFIER)
+        wants_classes = "loss" in document.scene.surface.values and document.scene.problem.data
+        is_only_way = len(sheet.numeric) == 1
+        ends_in_classes = has_classes[-1:] == last and len(sheet.rows) > FEWEST_ROWS
+        is_classifier = has_classes and (wants_classes or is_only_way or ends_in_classes)
+        model = CLASSIFIER if is_classifier else LINE_FIT
+    upload = Upload(document.opening, pasted, sheet, _first_choice(sheet, model))
+    return _with_choice(document, upload)
+
+
+def _first_choice(sheet: Sheet, model: str) -> Choice:
+    target = likeliest_target(sheet, model)
+    inputs = likely_inputs(sheet, target)
+    return Choice(model, tuple(inputs[: max(INPUT_COUNTS[model])]), target)
+
+
+def _with_choice(document: Document, upload: Upload) -> Document:
+    """A choice that cannot be raced is kept all the same, as a step towards one that can."""
+    assert upload.sheet and upload.choice
+    old, model = document.scene.surface, upload.choice.model
+    try:
+        picked = pick(upload.sheet, upload.choice)
+        surface = (old if old.name == model else Surface.checked(model)).with_table(picked.table)
+        raced = _on_other_inputs(document, surface)
+    except Busy:
+        raise
+    except SceneError as error:
+        return _holding(document, replace(upload, picked=None, fault=error))
+    return _holding(raced, replace(upload, picked=picked, fault=None, refused_text=""))
+
+
+def _on_other_inputs(document: Document, surface: Surface) -> Document:
+    owned = document.owned - _OF_THE_WEIGHTS
+    scene = ask(ownership.on_surface, document.scene, surface, owned)
+    return document.with_scene(scene).but(owned=owned)
+
+
+def _holding(document: Document, upload: Upload) -> Document:
+    if upload.fault:
+        upload.fault.with_traceback(None)  # which would keep the file's bytes
+    return DocumentWithUpload.model_construct(None, **dict(document) | {"upload": upload})
+
+
+DATA_EDITS: dict[str, Callable[[Document, Edit], Document]] = {
+    "table-file": open_table,
+    "table-text": paste_table,
+    "column": choose_column,
+    "standardise": standardise,
+    "generated-data": use_generated_data,
+    "point": toggle_point,
+}
