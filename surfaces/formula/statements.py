@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import dropwhile, takewhile
 
 from .errors import MAX_NESTING, nothing_follows, out_of_place, too_deep
 from .tokens import BRACKETS, CLOSERS, Token, Tokens, kinds_of, split
@@ -84,7 +85,8 @@ def _separates(token: Token, line: Tokens, tokens: Tokens, after: int) -> bool:
     kinds = [*kinds_of(ahead), ""]
     if token.kind == "\n":
         is_unfinished = bool(line) and line[-1].kind in _OPERATORS
-        return not is_unfinished and kinds[0] not in (*_OPERATORS, *BRACKETS)
+        carries_on = kinds[0] in (*_OPERATORS, *BRACKETS)
+        return not is_unfinished and (not carries_on or _is_value_for(line, tokens[after:]))
     if token.kind == "word":
         is_call = kinds[0] == "(" and ahead[0].start == token.end
         return token.text.lower() in ("where", "with") and not is_call
@@ -93,6 +95,14 @@ def _separates(token: Token, line: Tokens, tokens: Tokens, after: int) -> bool:
     defines = "=" in kinds[1:] and set(kinds[: kinds.index("=")]) <= _TARGET_KINDS
     lists_targets = all(declared_name(part) for part in split(line, ","))  # a, b = 1, 2
     return defines and not lists_targets
+
+
+def _is_value_for(line: Tokens, rest: Tokens) -> bool:
+    """`c = 2` is whole above `(x - c)^2`, though a bracket or a sign usually carries a line on."""
+    if kinds_of(line[1:]) not in (["=", "number"], ["=", "-", "number"]):
+        return False
+    below = takewhile(lambda token: token.kind != "\n", dropwhile(lambda t: t.kind == "\n", rest))
+    return any(token.text == line[0].text for token in below)
 
 
 def with_ends(typed: str, lines: list[Tokens]) -> list[Tokens]:

@@ -173,7 +173,8 @@ def test_editing_keeps_dials_and_refused_text_and_can_be_undone():
     user = User().do("add-rule").type("runner.beta", "0.5").type("runner.lr", "0.002")
 
     def write(text):
-        return user.do("rule", text, path="runner.rule").scene.runners[-1].hyperparameters
+        user.do("rule", text, path="runner.rule", runner=user.scene.runners[-1].look.shape)
+        return user.scene.runners[-1].hyperparameters
 
     assert write(HEAVY_BALL + " - c*p") == {"lr": 0.002, "beta": 0.5, "c": 1}
     assert write("beta = 0.7\n" + HEAVY_BALL) == {"lr": 0.002, "beta": 0.7}

@@ -8,6 +8,7 @@ from downslope.scene import MAX_RUNNERS
 from downslope.teaching.challenges import is_open
 from downslope.ui import forms
 from downslope.ui.panels.boxes import text_field
+from downslope.ui.state.tab import Edit
 
 RULE = "runner.rule"
 ROWS = (3, 12)  # the least and the most of the box
@@ -21,7 +22,8 @@ def editor(controls: forms.Controls) -> Markup | None:
         return None
     if not runner.optimizer.definition():
         return forms.button(_("Edit as text"), edit("as-text", runner=runner.look.shape))
-    text = controls.typed(RULE, text)
+    sends = Edit(do="rule", path=RULE, runner=runner.look.shape)
+    text = controls.typed(sends.control, text)
     tip = _(
         "g is the gradient, p the point and t the step. A name that is read before it is set "
         "starts at 0, and one that is never set becomes a dial."
@@ -30,10 +32,10 @@ def editor(controls: forms.Controls) -> Markup | None:
         RULE,
         _("Your rule"),
         text,
-        edit("rule", path=RULE, runner=runner.look.shape),
+        edit(sends.do, path=sends.path, runner=sends.runner),
         tip,
         _("Race with this rule"),
-        controls.notice(RULE) or forms.caption(tip),
+        controls.notice(sends.control) or forms.caption(tip),
         rows=min(max(text.count("\n") + 2, ROWS[0]), ROWS[1]),
     )
 
