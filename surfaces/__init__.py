@@ -28,6 +28,7 @@ from .own_data import (
     INPUT_COUNTS,
     LINE_FIT,
     centre_and_spread,
+    needs_standardising,
     on_own_data,
     standardised,
 )
@@ -83,6 +84,7 @@ __all__ = [
     "kind_at",
     "length",
     "lowest_minima",
+    "needs_standardising",
     "newton_step",
     "on_own_data",
     "plain_name",

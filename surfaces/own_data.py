@@ -19,7 +19,9 @@ INPUT_COUNTS = {LINE_FIT: (1,), "logistic-regression": (1, 2), "moons": (1, 2), 
 FEWEST_ROWS = 2
 VALIDATION_SHARE = 0.2  # of a network's rows
 ROOM = 1.5  # the domain's half-width, as a multiple of the largest weight of the best fit
-RIDGE = 0.01  # keeps a classifier's fit finite where a line parts the classes
+RIDGE = 1e-4  # keeps a classifier's fit finite where a line parts the classes
+SEPARATED_LOSS = 0.05
+WORST_CONDITION = 1e13  # of the Hessian. Past it the minimum is lost in rounding.
 NEWTON_STEPS = 12
 _MODEL_DIALS = ("loss", "activation", "layers", "units")  # the others describe generated data
 
@@ -34,12 +36,26 @@ def standardised(inputs: Array) -> Array:
     return np.asarray((inputs - centre) / spread)
 
 
+def needs_standardising(inputs: Array) -> bool:
+    """Whether their units alone put a model of two weights beyond the precision of floats."""
+
+    def is_beyond(columns: Array) -> bool:
+        sizes = np.linalg.svd(_with_constant(columns), compute_uv=False)
+        return bool(sizes[0] > math.sqrt(WORST_CONDITION) * sizes[-1])
+
+    return is_beyond(inputs) and not is_beyond(standardised(inputs))
+
+
+def _with_constant(inputs: Array) -> Array:
+    """Beside a lone input, so that the second weight is an intercept."""
+    return np.column_stack([inputs, np.ones(len(inputs))])[:, :2]
+
+
 def on_own_data(blueprint: Blueprint, inputs: Array, targets: Array) -> Blueprint:
     """`inputs` has a row for each example. A classifier's `targets` are −1 and 1."""
     is_line = blueprint.name == LINE_FIT
     has_intercept = inputs.shape[1] == 1
-    if has_intercept:
-        inputs = np.column_stack([inputs, np.ones(len(inputs))])
+    inputs = _with_constant(inputs)
     best = _least_squares(inputs, targets) if is_line else _logistic_fit(inputs, targets)
     outputs = inputs @ best
     data = Dataset(inputs, targets, np.abs(outputs - targets) if is_line else -targets * outputs)
@@ -49,12 +65,14 @@ def on_own_data(blueprint: Blueprint, inputs: Array, targets: Array) -> Blueprin
         dials["data_seed"] = blueprint.dials["data_seed"]
         return replace(blueprint, dials=dials, builder=partial(_network, data))
     domain = _square_around(best)
+    is_separable = not is_line and (data.difficulty < 0).all()  # then the loss has no minimum
     return replace(
         blueprint,
         dials=dials,
         builder=partial(_regression, data, has_intercept),
         domain=domain,
         start=None,
+        target_loss=SEPARATED_LOSS if is_separable else None,
         radius=float(f"{(domain[0][1] - domain[0][0]) / 100:.1g}"),
     )
 
@@ -91,8 +109,8 @@ def _logistic_fit(inputs: Array, targets: Array) -> Array:
     scaled, w = inputs / size, np.zeros(2)
     for _ in range(NEWTON_STEPS):
         outputs = scaled @ w
-        slopes = logistic.slope(outputs, targets) + RIDGE**2 * outputs
-        curvatures = logistic.curvature(outputs, targets) + RIDGE**2
+        slopes = logistic.slope(outputs, targets) + RIDGE * outputs
+        curvatures = logistic.curvature(outputs, targets) + RIDGE
         w -= np.linalg.lstsq((curvatures * scaled.T) @ scaled, slopes @ scaled)[0]
     return np.asarray(w / size)
 

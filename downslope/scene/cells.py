@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "—", "?", ".", "<na>"}
+LONGEST = 60  # characters of a number
 _CURRENCY = re.compile(r"[$€£¥₹元]|\b(USD|EUR|GBP|CHF|CNY)\b")
 _PLAIN = str.maketrans("−–’", "--'")
 # For each decimal mark: digits that may be in groups of three, a fraction and an exponent.
@@ -22,6 +23,8 @@ def is_missing(cell: str) -> bool:
 
 def readings(cell: str) -> dict[str, float]:
     """Its value by each decimal mark with which it is a number. `1,500` has two."""
+    if len(cell) > LONGEST:
+        return {}
     text = _CURRENCY.sub("", unicodedata.normalize("NFKC", cell).translate(_PLAIN)).strip()
     text = re.sub(r"^\(\s*(.*)\)$", r"-\1", text.removeprefix("'"))  # as accountants write a loss
     text = re.sub(r"^(\d.*)-$", r"-\1", text)

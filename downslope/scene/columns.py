@@ -99,13 +99,14 @@ def pick(sheet: Sheet, choice: Choice) -> Picked:
     rows, dropped = [], []
     for row in sheet.rows:
         cells = [row.cell(column) for column in columns]
-        if tuple(map(plain_name, cells[:1])) == names[:1] and not readings(cells[0]):
+        if cells[0] == names[0] and not readings(cells[0]):
             continue  # the header again, where two files were joined
         if any(map(is_missing, cells)) or _is_summary(row):
             dropped.append(row.line)
         else:
             rows.append(row)
-    kept = _sampled(len(rows), choice)
+    usable = len(rows)
+    rows = [rows[place] for place in _sampled(usable, choice)]
 
     numbers = [_numbers(sheet, rows, column) for column in columns[:-1]]
     classes: list[str] = []
@@ -113,8 +114,8 @@ def pick(sheet: Sheet, choice: Choice) -> Picked:
         targets = _numbers(sheet, rows, columns[-1])
     else:
         targets, classes = _classes(sheet, rows, columns[-1])
-    table = Table(names, np.column_stack([*numbers, targets])[kept])
-    return Picked(table, len(rows), dropped, classes)
+    table = Table(names, np.column_stack([*numbers, targets]))
+    return Picked(table, usable, dropped, classes)
 
 
 def _is_summary(row: Row) -> bool:

@@ -16,6 +16,7 @@ from downslope.i18n import N_
 from downslope.scene.cells import decimal_mark, is_missing, readings
 
 MAX_FILE_BYTES = 5 * 1024 * 1024
+MAX_LINES = 200_000
 MAX_COLUMNS = 200
 MAX_NAME = 40
 LOOKED_AT = 200  # rows, to tell the delimiter, the header and the kinds of the columns
@@ -58,6 +59,10 @@ def check_size(size: int) -> None:
 
 def read_sheet(text: str) -> Sheet:
     check_size(len(text))
+    if max(map(text.count, "\n\r")) > MAX_LINES:
+        raise SceneError(
+            N_("The table has more than {limit:,} lines, which is the limit."), limit=MAX_LINES
+        )
     text = text.removeprefix("\ufeff")
     delimiter = max(DELIMITERS, key=lambda each: _numbers_found(text, each))
     rows = list(_rows(text, delimiter))

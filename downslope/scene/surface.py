@@ -30,6 +30,7 @@ from downslope.surfaces import (
     Problem,
     PythonFunction,
     PythonProblem,
+    needs_standardising,
     on_own_data,
     plain_name,
     read_formula,
@@ -38,6 +39,10 @@ from downslope.surfaces import (
 
 BLUEPRINTS = {**SURFACES, NETWORK.name: NETWORK}
 _OWN_DATA = ("standardise", "inputs", "target", "table")
+
+
+class IllScaled(SceneError):
+    """Standardised inputs would do."""
 
 
 class Surface(Model):
@@ -90,9 +95,9 @@ class Surface(Model):
         """Beside a formula, such a key is a dial."""
         return (self.model_extra or {}).get(key) if self.name else None
 
-    def with_table(self, table: Table) -> Self:
+    def with_table(self, table: Table, standardise: bool = False) -> Self:
         """The same model on these numbers. Dials that describe generated data are left behind."""
-        own = {"name": self.name, "table": table.text, "standardise": self.is_standardised}
+        own = {"name": self.name, "table": table.text, "standardise": standardise}
         dials = self.checked(own).dials
         return self.checked(own | {key: self.values[key] for key in dials})
 
@@ -211,6 +216,9 @@ def _on_table(name: str, text: str, is_standardised: bool) -> Blueprint:
     check_inputs(name, table.inputs.shape[1])
     inputs = standardised(table.inputs) if is_standardised else table.inputs
     blueprint = on_own_data(BLUEPRINTS[name], inputs, targets_for(name, table))
+    if blueprint.domain and needs_standardising(inputs):
+        message = N_("In these units the minimum is lost in rounding. Standardise the inputs.")
+        raise IllScaled(message)
     if blueprint.domain and np.abs(blueprint.domain).max() > LARGEST_COORDINATE:
         message = N_("The best weights are too large to draw. Rescale a column, as to thousands.")
         raise SceneError(message)

@@ -214,3 +214,14 @@ def test_a_click_makes_generated_data_the_users_own():
     assert after.targets.tolist() == [-1, 1, *before.targets]
     assert_allclose(after.inputs, [[6, 5], [5, 5], *before.inputs], atol=1e-5)
     assert user.scene.surface.values == {"loss": "hinge"}
+
+
+def test_timestamps_are_raced_only_when_standardised():
+    user = User().do("table-text", "t,y\n1700000000,3\n1700086400,4.5\n1700172800,5")
+    assert user.scene.surface.is_standardised
+    assert "lost in rounding" in user.do("standardise", False).notices[0]
+
+
+def test_where_a_line_parts_the_classes_the_goal_is_a_loss(load):
+    scene = load("x,kind\n1,a\n2,a\n3,b\n4,b", {"name": "logistic-regression"}, ["lbfgs"])
+    assert scene.goal.kind == "loss" and downslope.race(scene).traces[0].arrival is not None

@@ -20,6 +20,7 @@ from downslope.scene.columns import (
     pick,
 )
 from downslope.scene.sheets import Sheet, decoded, read_sheet
+from downslope.scene.surface import IllScaled
 from downslope.scene.tables import SAMPLE_ROWS, Table, check_rows
 from downslope.surfaces import FEWEST_ROWS, INPUT_COUNTS, LINE_FIT, NETWORK, centre_and_spread
 from downslope.ui.state import ownership
@@ -125,7 +126,7 @@ def toggle_point(document: Document, edit: Edit) -> Document:
         row = [*(place[:count] * spread + centre), place[1] if is_line else of_class]
         numbers = np.vstack([_rounded(np.array(row), table.numbers), table.numbers])
     check_rows(len(numbers))
-    changed = surface.with_table(Table(table.names, numbers))
+    changed = surface.with_table(Table(table.names, numbers), surface.is_standardised)
     scene = ask(ownership.with_changed_data, document.scene, changed, document.owned)
     return document.with_scene(scene)
 
@@ -173,16 +174,23 @@ def _first_choice(sheet: Sheet, model: str) -> Choice:
 def _with_choice(document: Document, upload: Upload) -> Document:
     """A choice that cannot be raced is kept all the same, as a step towards one that can."""
     assert upload.sheet and upload.choice
-    old, model = document.scene.surface, upload.choice.model
     try:
         picked = pick(upload.sheet, upload.choice)
-        surface = (old if old.name == model else Surface.checked(model)).with_table(picked.table)
+        surface = _surface_for(upload.choice.model, picked.table, document.scene.surface)
         raced = _on_other_inputs(document, surface)
     except Busy:
         raise
     except SceneError as error:
         return _holding(document, replace(upload, picked=None, fault=error))
     return _holding(raced, replace(upload, picked=picked, fault=None, refused_text=""))
+
+
+def _surface_for(model: str, table: Table, old: Surface) -> Surface:
+    surface = old if old.name == model else Surface.checked(model)
+    try:
+        return surface.with_table(table, old.is_standardised)
+    except IllScaled:  # the switch shows that it is on, and says why if it is turned off
+        return surface.with_table(table, standardise=True)
 
 
 def _on_other_inputs(document: Document, surface: Surface) -> Document:
