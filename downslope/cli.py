@@ -7,18 +7,23 @@ import os
 import signal
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import asdict
+from pathlib import Path
 from runpy import run_module
+from typing import Any
 
-from downslope.api import FIGURES, load, race
+from downslope.api import FIGURES, load, race, tune
+from downslope.api.site import write_site
 from downslope.errors import SceneError
-from downslope.i18n import _, use_language
+from downslope.i18n import N_, _, use_language
 from downslope.optimizers import OPTIMIZERS
 from downslope.progress import listening
+from downslope.render.files import check_writable
 from downslope.scene import to_link
 from downslope.scene.presets import PRESETS
 from downslope.scene.surface import BLUEPRINTS
+from downslope.teaching.course import FOLDER, read_course
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -31,22 +36,54 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     signal.signal(signal.SIGTERM, lambda *_details: sys.exit(143))  # so that it tidies up
     try:
-        if options.command == "list":
-            print(_catalog())
-        elif options.command == "link":
-            print(to_link(load(options.scene)))
-        else:
-            result = race(options.scene)
-            if options.output:
-                with _progress() if options.progress else nullcontext():
-                    result.save(options.output, options.figure)
-            print(result)
+        options.action(options)
     except SceneError as error:
         print(f"downslope: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _run(options: argparse.Namespace) -> None:
+    choices = _file_choices(options)
+    result = race(options.scene)
+    if options.output:
+        with _progress(options.progress):
+            result.save(options.output, options.figure, **choices)
+    print(result)
+
+
+def _tune(options: argparse.Namespace) -> None:
+    choices = _file_choices(options)
+    if options.output:
+        check_writable(Path(options.output))  # before the long part
+    with _progress(options.progress):
+        tuned = tune(options.scene)
+    print(tuned)
+    if options.output:
+        with _progress(options.progress):
+            race(tuned.scene).save(options.output, options.figure, **choices)
+
+
+def _site(options: argparse.Namespace) -> None:
+    course = read_course([Path(each) for each in (options.course or FOLDER, *options.lessons)])
+    if course.problems:
+        raise course.problems[0]
+    with _progress(sys.stderr.isatty()):
+        write_site(options.folder, course.places, list(OPTIMIZERS.values()))
+    print(options.folder / "index.html")
+
+
+def _file_choices(options: argparse.Namespace) -> dict[str, Any]:
+    names = ("size", "title", "panels", "step", "details")
+    given = {name: value for name, value in vars(options).items() if name in names}
+    if given and not options.output:
+        message = N_("This is about a file. Name one with -o, such as -o figure.png.")
+        raise SceneError(message).at(f"--{next(iter(given))}")
+    if "panels" in given:
+        given["panels"] = " ".join(given["panels"])
+    return given
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -60,31 +97,75 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(dest="command", required=True)
     run = commands.add_parser("run", help=_("run a scene and print the scoreboard"))
+    tuning = commands.add_parser(
+        "tune", help=_("give every runner the same search, and print the settings that it finds")
+    )
+    for command in (run, tuning):
+        _add_file_options(command)
+    listing = commands.add_parser("list", help=_("list the presets, surfaces and optimizers"))
+    link = commands.add_parser(
+        "link", help=_("print the query string that opens a scene in the app")
+    )
+    for command in (run, tuning, link):
+        command.add_argument(
+            "scene", metavar="SCENE", help=_("a preset's name, a JSON file or a link")
+        )
+    run.set_defaults(action=_run)
+    tuning.set_defaults(action=_tune)
+    listing.set_defaults(action=lambda _options: print(_catalog()))
+    link.set_defaults(action=lambda options: print(to_link(load(options.scene))))
+    _add_site(commands.add_parser("site", help=_("build the course as static files")))
+    return parser
+
+
+def _add_site(site: argparse.ArgumentParser) -> None:
+    site.set_defaults(action=_site)
+    site.add_argument("folder", metavar="FOLDER", type=Path)
+    site.add_argument(
+        "--lessons",
+        action="append",
+        default=list(filter(None, [os.environ.get("DOWNSLOPE_LESSONS")])),
+        help=_("your own lessons, after the built-in ones: a folder or a file"),
+        metavar="PATH",
+    )
+    site.add_argument(
+        "--course",
+        default=os.environ.get("DOWNSLOPE_COURSE"),
+        help=_("your own lessons, in place of the built-in ones"),
+        metavar="PATH",
+    )
+
+
+def _add_file_options(command: argparse.ArgumentParser) -> None:
     endings = ".gif .mp4 .html .png .svg .pdf .csv .json"
-    run.add_argument(
+    command.add_argument(
         "-o",
         "--output",
         metavar="FILE",
         help=_("also write the format that the ending names") + f": {endings}",
     )
-    run.add_argument(
+    command.add_argument(
         "--figure", choices=FIGURES, default="race", help=_("what a .png, .svg or .pdf shows")
     )
-    run.add_argument(
+    file = command.add_argument_group(_("about the file"), argument_default=argparse.SUPPRESS)
+    file.add_argument("--size", metavar="WxH", help=_("6x4 inches, 15x10cm or 1200x800px"))
+    file.add_argument("--title", metavar="TEXT", help=_("a title above the figure"))
+    file.add_argument(
+        "--panels",
+        metavar="A,B",
+        action="append",
+        help=_("what to show") + ": picture, grid, loss, gap, gradient, distance, step, …",
+    )
+    file.add_argument("--step", metavar="N", type=int, help=_("the step that a still shows"))
+    file.add_argument(
+        "--details", action="store_true", help=_("make a .csv the whole iteration table")
+    )
+    command.add_argument(
         "--progress",
         action="store_true",
         default=sys.stderr.isatty(),
         help=_("show progress even in a pipe"),
     )
-    commands.add_parser("list", help=_("list the presets, surfaces and optimizers"))
-    link = commands.add_parser(
-        "link", help=_("print the query string that opens a scene in the app")
-    )
-    for command in (run, link):
-        command.add_argument(
-            "scene", metavar="SCENE", help=_("a preset's name, a JSON file or a link")
-        )
-    return parser
 
 
 def _catalog() -> str:
@@ -114,7 +195,10 @@ def _catalog() -> str:
 
 
 @contextmanager
-def _progress() -> Iterator[None]:
+def _progress(is_wanted: bool) -> Iterator[None]:
+    if not is_wanted:
+        yield
+        return
     shown = ""
 
     def show(share: float) -> None:

@@ -135,7 +135,7 @@ class _Trials:
         seeds = [run.seed + offset for offset in range(self.seeds)] * (count * starts.shape[1])
         result = run_many(
             run,
-            np.tile(np.repeat(starts, self.seeds, axis=1), count),
+            _repeated(starts, self.seeds, count),
             {name: np.repeat(values, repeats) for name, values in settings.items()},
             seeds=seeds if self.seeds > 1 else None,
             keep=np.unique(np.geomspace(1, run.steps, 40).astype(int)),
@@ -152,6 +152,12 @@ class _Trials:
 
     def score(self, trial: int) -> Score:
         return Score(*(float(each[trial]) for each in (self.arrived, self.steps, self.final_loss)))
+
+
+def _repeated(starts: Array, seeds: int, trials: int) -> Array:
+    if starts.shape[1] == 1:  # with no copies, as it may have a million weights
+        return np.broadcast_to(starts, (len(starts), seeds * trials))
+    return np.tile(np.repeat(starts, seeds, axis=1), trials)
 
 
 def _has_strayed(run: Run, points: Array) -> Array:

@@ -31,6 +31,8 @@ def outcome_words(race: RaceResult, index: int) -> str:
         return _minimum_words(race, trace)
     if trace.outcome == Outcome.SADDLE:
         return _("Still at the saddle")
+    if trace.outcome == Outcome.MOVING and trace.has_met_tolerance:
+        return _("Within the tolerance")
     if trace.outcome == Outcome.MOVING and trace.steps < run.steps:
         return _("Stopped early")
     if trace.outcome == Outcome.MOVING and run.problem.loss_of_guessing:
@@ -69,6 +71,7 @@ def reason(race: RaceResult, index: int) -> str:
         _instability(run, trace),
         _passing(trace),
         _early_stopping(run, trace),
+        _tolerance(trace),
         _event(trace),
         _average(trace),
     ]
@@ -190,6 +193,11 @@ def _early_stopping(run: Run, trace: Trace) -> str:
         return ""
     words = _("Stopped at step {step}, and kept the weights of step {kept}.")
     return words.format(step=trace.steps, kept=trace.result_step)
+
+
+def _tolerance(trace: Trace) -> str:
+    words = _("It stopped at step {step}, where the gradient was within the tolerance.")
+    return words.format(step=trace.steps) if trace.has_met_tolerance else ""
 
 
 def _event(trace: Trace) -> str:

@@ -1,24 +1,19 @@
 """Reads what stands in brackets: a group, a list, a matrix, cases, an absolute value or a norm."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 from .errors import not_closed
+from .grammar import Grammar
 from .library import TOTALS
 from .series import comprehension
 from .terms import Term
 from .tokens import BRACKETS, Token
 
-if TYPE_CHECKING:
-    from .parser import Parser
-
 _FENCED = {"|": "abs", "⟦": "abs", "⌊": "floor", "⌈": "ceil"}
 _ANGLES = ("⟨", "\u2329", "\u3008", r"\langle")
 
 
-def bracketed(parser: Parser, opening: Token) -> Term:
+def bracketed(parser: Grammar, opening: Token) -> Term:
     outer = parser.in_bars
     parser.in_bars = opening.kind == "|"
     first = parser.next
@@ -41,7 +36,7 @@ def bracketed(parser: Parser, opening: Token) -> Term:
     return inside
 
 
-def _fenced(parser: Parser, name: str, inside: Term) -> Term:
+def _fenced(parser: Grammar, name: str, inside: Term) -> Term:
     """On paper |x| of a vector is its length. In mean(|x|) it goes entry by entry."""
     if name == "abs" and len(inside.shape) == 1:
         functions = {token.text for token in parser.tokens if token.kind == "function"}
@@ -50,7 +45,7 @@ def _fenced(parser: Parser, name: str, inside: Term) -> Term:
     return parser.terms.call(name, [inside])
 
 
-def _list(parser: Parser, opening: Token, first: Token, entry: Term) -> Term:
+def _list(parser: Grammar, opening: Token, first: Token, entry: Term) -> Term:
     closing = BRACKETS[opening.kind]
     if parser.at_decimal_comma and _may_be_decimal(parser, opening):
         raise parser.unexpected()
@@ -69,7 +64,7 @@ def _list(parser: Parser, opening: Token, first: Token, entry: Term) -> Term:
     return parser.terms.matrix(rows)
 
 
-def _may_be_decimal(parser: Parser, opening: Token) -> bool:
+def _may_be_decimal(parser: Grammar, opening: Token) -> bool:
     """`(0,5x)` and `(0,5)x` hold a number. `[0,5]`, `(0,5,7)` and `b = (0,5)` are lists."""
     after = parser.ahead(4)[2:]
     if after[0] in (",", ";") or opening.kind in ("[", "matrix"):
@@ -77,7 +72,7 @@ def _may_be_decimal(parser: Parser, opening: Token) -> bool:
     return parser.index > 2 or after[1] not in ("end", "'")
 
 
-def _cases(parser: Parser) -> Term:
+def _cases(parser: Grammar) -> Term:
     branches: list[tuple[Term, Term]] = []
     otherwise = None
     while otherwise is None and (not branches or parser.next.kind != "endcases"):
@@ -94,7 +89,7 @@ def _cases(parser: Parser) -> Term:
     return parser.terms.cases(branches, otherwise)
 
 
-def _order(parser: Parser) -> float:
+def _order(parser: Grammar) -> float:
     """The subscript of a norm."""
     if not parser.accept("_"):
         return 2

@@ -1,22 +1,16 @@
 """Reads a name with its index: `x`, `x_1`, `x_{i+1}`, `x[0]`, `x[1:]`, MATLAB's `x(1)`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from ..base import N_, FormulaError
 from .errors import MAX_TERMS, ShapeError, not_a_vector
+from .grammar import Grammar
 from .terms import Term
 from .tokens import BRACKETS, Token, top_level
 from .vocabulary import name_latex
 
-if TYPE_CHECKING:
-    from .parser import Parser
-
 _INDEX_BRACKET = {"python": "[", "matlab": "("}
 
 
-def name(parser: Parser, token: Token) -> Term:
+def name(parser: Grammar, token: Token) -> Term:
     scope = parser.scope
     text = token.text
     if text in scope.known and scope.known[text].shape:
@@ -29,7 +23,7 @@ def name(parser: Parser, token: Token) -> Term:
     return plain(parser, text, token)
 
 
-def plain(parser: Parser, text: str, token: Token) -> Term:
+def plain(parser: Grammar, text: str, token: Token) -> Term:
     scope = parser.scope
     scope.used.add(text)
     if text in scope.known:
@@ -44,12 +38,12 @@ def plain(parser: Parser, text: str, token: Token) -> Term:
     return _symbol(parser, text, token)
 
 
-def _symbol(parser: Parser, text: str, token: Token) -> Term:
+def _symbol(parser: Grammar, text: str, token: Token) -> Term:
     parser.scope.mentions.setdefault(text, token._replace(end=parser.last.end))
     return parser.terms.symbol(text)
 
 
-def _subscripted(parser: Parser, token: Token) -> Term:
+def _subscripted(parser: Grammar, token: Token) -> Term:
     """`x_1`, or `x_i` in a sum. Any other letter is part of the name."""
     stem = token.text.lower()
     at = parser.next
@@ -72,7 +66,7 @@ def _is_numeral(index: Term) -> bool:
     return not any(character.isalpha() for character in index.latex.replace("\\cdot", ""))
 
 
-def _subscripts(parser: Parser, most: int) -> list[Term]:
+def _subscripts(parser: Grammar, most: int) -> list[Term]:
     parser.split_digit()
     with parser.nested():
         if letter := parser.accept("name"):
@@ -85,7 +79,7 @@ def _subscripts(parser: Parser, most: int) -> list[Term]:
     return parser.terms.entries(index) if index.shape == (most,) else [index]
 
 
-def _index_follows(parser: Parser, text: str) -> bool:
+def _index_follows(parser: Grammar, text: str) -> bool:
     """Whether a bracket after a name holds an index, and is no factor."""
     opening = parser.next.kind
     if opening not in ("[", "("):
@@ -105,7 +99,7 @@ def _index_follows(parser: Parser, text: str) -> bool:
     return is_code and bool(known) and has_only_counters
 
 
-def _numbered_variable(parser: Parser, token: Token) -> Term:
+def _numbered_variable(parser: Grammar, token: Token) -> Term:
     """`w[0]` is the variable w₀, even where the name `w0` is given to something else."""
     if token.text in parser.scope.known:
         raise not_a_vector(token.text, token.start)
@@ -130,14 +124,14 @@ def variable_has_value(text: str, at: Token) -> FormulaError:
     return FormulaError(message, at.start, text=text)
 
 
-def _variable_number(parser: Parser, index: Term, at: Token) -> int:
+def _variable_number(parser: Grammar, index: Term, at: Token) -> int:
     number = parser.scope.whole_number(index, at)
     if not 0 <= number <= MAX_TERMS:
         raise ShapeError(N_("An index must be a small whole number, 0 or more."), at.start)
     return number
 
 
-def _of_vector(parser: Parser, vector: Term) -> Term:
+def _of_vector(parser: Grammar, vector: Term) -> Term:
     at = parser.next
     if parser.accept("_"):
         return _entry(parser, vector, _subscripts(parser, len(vector.shape)), at)
@@ -151,7 +145,7 @@ def _of_vector(parser: Parser, vector: Term) -> Term:
     return vector
 
 
-def _entry(parser: Parser, vector: Term, indices: list[Term], at: Token) -> Term:
+def _entry(parser: Grammar, vector: Term, indices: list[Term], at: Token) -> Term:
     """An entry by its subscripts, which count from 1."""
     where = [
         _position(parser.scope.whole_number(index, at), 1, size, at)
@@ -164,7 +158,7 @@ def _entry(parser: Parser, vector: Term, indices: list[Term], at: Token) -> Term
     return entry.shown_as(f"{{{vector.latex}}}_{{{subscript}}}")
 
 
-def indexed(parser: Parser, vector: Term) -> Term:
+def indexed(parser: Grammar, vector: Term) -> Term:
     """Square brackets count from 0, and round ones from 1."""
     opening = parser.take()
     first = 0 if opening.kind == "[" else 1
@@ -192,7 +186,7 @@ def _subscript(where: int | slice, size: int) -> str:
     return f"{positions[0]}:{positions[-1]}" if positions else ""
 
 
-def _index_or_slice(parser: Parser, first: int, size: int) -> int | slice:
+def _index_or_slice(parser: Grammar, first: int, size: int) -> int | slice:
     at = parser.next
     bounds: list[int | None] = []
     while not bounds or parser.accept(":"):

@@ -8,29 +8,17 @@ from functools import reduce
 
 from ..base import N_, FormulaError
 from . import brackets, calls, names, series
-from .cursor import Cursor
 from .errors import ShapeError, ambiguous, not_a_vector
-from .scope import Scope
+from .grammar import Grammar
 from .terms import Term
-from .tokens import BRACKETS, CLOSERS, COMPARISONS, Token, Tokens
+from .tokens import BRACKETS, CLOSERS, COMPARISONS, Token
 
 _FACTOR_STARTS = ("name", "function", "frac", "root", "√", "∛", "∑", "∏", *BRACKETS)
 _ENTRYWISE = (".*", "./", ".^", "**", "⊙", "∘", r"\odot", r"\circ")
 _DOTS = ("·", "⋅", "∙", "•", r"\cdot")
 
 
-class Parser(Cursor):
-    def __init__(self, tokens: Tokens, scope: Scope) -> None:
-        super().__init__(scope.typed, tokens)
-        self.scope = scope
-        self.terms = scope.terms
-        self.in_bars = False
-        self.has_loop = any(token.kind == "for" for token in tokens)
-
-    def take(self) -> Token:
-        self.terms.spend(1)
-        return super().take()
-
+class Parser(Grammar):
     def whole(self) -> Term:
         try:
             term = self.expression()

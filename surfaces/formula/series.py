@@ -1,25 +1,20 @@
 """Reads ∑, ∏ and Python's comprehensions. The body is read once for each index."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from ..base import N_, FormulaError
 from .errors import MAX_TERMS, ambiguous, sizes_differ, too_many_terms
+from .grammar import Grammar
 from .scope import Scope
 from .terms import Binding, Term
 from .tokens import BRACKETS, CLOSERS, Token
 from .vocabulary import name_latex
 
-if TYPE_CHECKING:
-    from .parser import Parser
-
 _MAX_SHOWN = 4  # a sum of more terms is echoed with its sign
 
 
-def series(parser: Parser, sign: Token) -> Term:
+def series(parser: Grammar, sign: Token) -> Term:
     terms = parser.terms
     index, first, last = _limits(parser, sign)
     if not 0 <= last - first < MAX_TERMS:
@@ -51,7 +46,7 @@ def series(parser: Parser, sign: Token) -> Term:
     return total.shown_as(f"{command}{limits} {shown}", Binding.SUM)
 
 
-def _limits(parser: Parser, sign: Token) -> tuple[str, int, int]:
+def _limits(parser: Grammar, sign: Token) -> tuple[str, int, int]:
     """The index, and its first and last value. Without limits a sum runs over all the data."""
     scope = parser.scope
     if parser.ahead(4) == ["_", "{", "name", "="]:
@@ -78,7 +73,7 @@ def _limits(parser: Parser, sign: Token) -> tuple[str, int, int]:
     return index, 1, scope.size("n", sign)
 
 
-def _next_term_mentions(parser: Parser, index: str) -> bool:
+def _next_term_mentions(parser: Grammar, index: str) -> bool:
     """A term that uses the index can only belong to the sum, brackets or none."""
     if parser.next.kind not in ("+", "-"):
         return False
@@ -92,7 +87,7 @@ def _next_term_mentions(parser: Parser, index: str) -> bool:
     return False
 
 
-def comprehension(parser: Parser) -> Term | None:
+def comprehension(parser: Grammar) -> Term | None:
     """`x[i]**2 for i in range(2)` as a vector, if that is what this bracket holds."""
     loop = parser.find("for", parser.index) if parser.has_loop else None
     if loop is None:

@@ -40,10 +40,12 @@ class Setting:
         return f"{self.runner.title}: {_(self.dial.title)}" if self.runner else _(self.dial.title)
 
 
-def settings_of(scene: Scene) -> list[Setting]:
-    """All that can have a live control."""
+def control_titles(scene: Scene) -> dict[str, str]:
+    """Of all that an author may choose to show, by name."""
     runners = (_of_runner(scene, index) for index in range(len(scene.runners)))
-    return [*_of_surface(scene), *(setting for each in runners for setting in each)]
+    settings = [*_of_surface(scene), *(setting for each in runners for setting in each)]
+    start = {"start": _("Start")} if scene.domain else {}
+    return start | {setting.name: setting.title for setting in settings}
 
 
 def runner_dials(scene: Scene, index: int) -> Markup:
@@ -52,7 +54,7 @@ def runner_dials(scene: Scene, index: int) -> Markup:
 
 def surface_dials(scene: Scene) -> Markup | None:
     controls = [_control(setting) for setting in _chosen(scene, _of_surface(scene))]
-    if len(controls) > MOST_UNFOLDED:
+    if len(controls) > (0 if scene.problem.data and scene.view.controls is None else MOST_UNFOLDED):
         return tag("details", tag("summary", _("Dials of the surface")), controls)
     return tag("div", controls, class_="ds-surface-dials") if controls else None
 

@@ -2,8 +2,7 @@
 
 from markupsafe import Markup
 
-from downslope.render.player.markup import Child, tag
-from downslope.ui import forms
+from downslope.render.player.markup import Child, button, tag
 
 
 def text_field(
@@ -21,5 +20,5 @@ def text_field(
         spellcheck="false",
     )
     # Leaving the box sends it, so the button has nothing more to do.
-    field = [tag("label", label, box), forms.button(action, None), below]
+    field = [tag("label", label, box), button(action, None), below]
     return tag("div", field, class_="ds-field", data_key=name)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from downslope.i18n import _
-from downslope.render.player.markup import edit, joined, tag
+from downslope.render.player.markup import button, edit, joined, tag
 from downslope.scene import Surface
 from downslope.scene.columns import Choice, Picked, TooManyRows
 from downslope.scene.sheets import MAX_FILE_BYTES, Sheet
@@ -63,12 +63,12 @@ def _picking(upload: Upload, surface: Surface) -> Iterator[Markup]:
         yield forms.alert(upload.fault.reason())
     if isinstance(upload.fault, TooManyRows):
         label = _("Use a random sample of {count:,} rows").format(count=SAMPLE_ROWS)
-        yield forms.button(label, edit("column", path="sample", value=0), class_="ds-main")
+        yield button(label, edit("column", path="sample", value=0), class_="ds-main")
     if upload.picked and upload.choice:
         yield from _report(upload.picked, upload.choice)
         table = surface.own_table
         if table is None or table.text != upload.picked.table.text:  # after a click, or Undo
-            yield forms.button(_("Race on these columns again"), edit("column", path="again"))
+            yield button(_("Race on these columns again"), edit("column", path="again"))
 
 
 def _menus(sheet: Sheet, choice: Choice) -> Iterator[Markup]:
@@ -98,4 +98,4 @@ def _report(picked: Picked, choice: Choice) -> Iterator[Markup]:
         counts = {"count": len(picked.table.numbers), "usable": picked.usable}
         yield forms.caption(words.format(seed=choice.seed, **counts))
         again = edit("column", path="sample", value=choice.seed + 1)
-        yield forms.button(_("Take another sample"), again)
+        yield button(_("Take another sample"), again)

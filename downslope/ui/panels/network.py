@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from downslope.i18n import _
-from downslope.render.player.markup import edit
+from downslope.render.player.markup import button, edit
 from downslope.ui import forms
 from downslope.ui.inbox import Visit
 from downslope.ui.panels import data
@@ -29,4 +29,4 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
 def _back_to_generated(controls: forms.Controls) -> Markup | None:
     if not controls.document.scene.surface.own_table:
         return None
-    return forms.button(_("Use generated data"), edit("generated-data"), class_="ds-quiet")
+    return button(_("Use generated data"), edit("generated-data"), class_="ds-quiet")

@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from downslope.i18n import _
-from downslope.render.player.markup import edit, joined, tag
+from downslope.render.player.markup import button, edit, joined, tag
 from downslope.scene import MAX_RUNNERS
 from downslope.teaching.challenges import is_open
 from downslope.ui import forms
@@ -21,7 +21,7 @@ def editor(controls: forms.Controls) -> Markup | None:
     if text is None or not is_open(scene, "optimizers"):
         return None
     if not runner.optimizer.definition():
-        return forms.button(_("Edit as text"), edit("as-text", runner=runner.look.shape))
+        return button(_("Edit as text"), edit("as-text", runner=runner.look.shape))
     sends = Edit(do="rule", path=RULE, runner=runner.look.shape)
     text = controls.typed(sends.control, text)
     tip = _(
@@ -55,5 +55,5 @@ def adders(controls: forms.Controls) -> Markup:
         controls.notice("add-pasted"),
         rows=2,
     )
-    own = tag("div", forms.button(_("Type your own rule"), edit("add-rule")))
+    own = tag("div", button(_("Type your own rule"), edit("add-rule")))
     return joined([own, pasted])

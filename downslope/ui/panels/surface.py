@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from downslope.i18n import _
-from downslope.render.player.markup import edit
+from downslope.render.player.markup import button, edit
 from downslope.surfaces import SURFACES
 from downslope.ui import forms
 from downslope.ui.inbox import Visit
@@ -23,7 +23,7 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
     own = (
         {} if name else {None: _("Your own data") if scene.surface.name else _("Your own formula")}
     )
-    reframe = forms.button(
+    reframe = button(
         _("Use the surface's own start, steps and domain"), edit("reframe"), class_="ds-quiet"
     )
     return forms.show(
@@ -87,7 +87,7 @@ def _domain(controls: forms.Controls) -> Iterator[Markup]:
     if scene.frame != scene.domain:
         yield forms.caption(_("The view is wider than this domain, to hold the start."))
     if scene.view.zoom:
-        yield forms.button(_("Use what is in view"), edit("adopt-zoom"))
+        yield button(_("Use what is in view"), edit("adopt-zoom"))
 
 
 def _goal(controls: forms.Controls) -> Iterator[Markup]:
