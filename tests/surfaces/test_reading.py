@@ -224,7 +224,12 @@ def test_powers_round_alike_for_one_point_and_for_a_batch(typed, exponent):
 
 @pytest.mark.parametrize(
     ("typed", "value"),
-    [("c = 2\n(x - c)^2", 9), ("c = -2\n\n-c*x", 10), ("f = 2\n  - x", -3), ("r = 1\n- x\nr^2", 16)],
+    [
+        ("c = 2\n(x - c)^2", 9),
+        ("c = -2\n\n-c*x", 10),
+        ("f = 2\n  - x", -3),
+        ("r = 1\n- x\nr^2", 16),
+    ],
 )
 def test_a_dials_value_does_not_run_into_the_line_that_uses_it(typed, value):
     assert read_formula(typed).loss().value(np.array([5.0])) == value
