@@ -159,10 +159,6 @@ class RMSprop(Optimizer):
     momentum: Friction = 0.0
     centered: Annotated[bool, switch(N_("Centred: divide by the gradient's spread"))] = False
 
-    def unused(self) -> set[str]:
-        """Tuning and maps compare plain RMSprop, unless it was given a momentum."""
-        return set() if self.momentum else {"momentum"}
-
     def init(self, f: Objective, p: Array) -> State:
         return {name: np.zeros_like(p) for name in ("v", "m", "b")}
 

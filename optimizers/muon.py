@@ -96,7 +96,7 @@ class Muon(Optimizer):
             beta = self.momentum if len(shape) == 2 else ADAM_BETA1
             m[part], m_hat[part] = self.means(beta, state["m"][part], g[part], t)
             if len(shape) == 2:
-                inputs, outputs = shape
+                inputs, outputs = shape[::-1] if getattr(f, "has_outputs_first", False) else shape
                 matrix = m_hat[part].reshape(shape + p.shape[1:])
                 matrix = orthogonalised(matrix, self.ns_steps, self.eps)
                 u[part] = math.sqrt(max(1, outputs / inputs)) * matrix.reshape(-1, *p.shape[1:])

@@ -19,7 +19,7 @@ COARSE_TRIALS = 80
 FINE_TRIALS = 40
 SEEDS = 5
 RATE_RANGE = (1e-7, 1e3)
-MOMENTUM_NAMES = ("momentum", "beta1")
+MOMENTUM_NAMES = ("momentum", "beta1", "beta", "mu")
 MOMENTA = (0.0, 0.5, 0.9, 0.99)
 NEIGHBOURS = (1.0, 0.95, 0.975, 1.025, 1.05)  # times the main setting
 FLUKE = 1.5  # the steps of a typical neighbour, beside its own
@@ -91,19 +91,29 @@ def tune_in_stages(scene: Scene) -> Iterator[Tuning]:
 def search(run: Run, starts: Array, measure: str, coarse: Tuned | None = None) -> Tuned:
     """A grid over the main setting and any momentum or, given its result, a finer one there."""
     main, momentum = searched_settings(run.runner)
-    span = RATE_RANGE if main == "lr" else continuous_settings(run.runner)[main].usual
+    if main is None:  # a typed rule with no dial
+        trials = _Trials(run, starts, {}, count=1)
+        score = trials.score(0)
+        return Tuned({}, {}, score, 1, int(score.arrived > 0), trials.seeds, merit=())
+    dial = continuous_settings(run.runner)[main]
+    span = RATE_RANGE if main == "lr" else dial.usual
     ranges = {main: span} | ({momentum: (MOMENTA[0], MOMENTA[-1])} if momentum else {})
     momenta = {momentum: np.array(MOMENTA)} if momentum else {}
     if coarse is None:
-        return _best(run, starts, measure, _grid(main, span, momenta, COARSE_TRIALS), ranges)
+        grid = _grid(main, span, dial.scale, momenta, COARSE_TRIALS)
+        return _best(run, starts, measure, grid, ranges)
 
     centre = coarse.settings[main]
-    near = (max(centre / 3, span[0]), min(centre * 3, span[1]))
+    reach = (span[1] - span[0]) / 20
+    low, high = (
+        (centre / 3, centre * 3) if dial.scale == "log" else (centre - reach, centre + reach)
+    )
+    near = (max(low, span[0]), min(high, span[1]))
     if momentum:
         forgetting = 1 - coarse.settings[momentum]  # momenta are spaced by this
         fastest, slowest = min(3 * forgetting, 1), max(forgetting / 3, 1 - MOMENTA[-1])
         momenta = {momentum: np.round(1 - np.geomspace(fastest, slowest, 5), 3)}
-    fine = _best(run, starts, measure, _grid(main, near, momenta, FINE_TRIALS), ranges)
+    fine = _best(run, starts, measure, _grid(main, near, dial.scale, momenta, FINE_TRIALS), ranges)
     return replace(
         min(coarse, fine, key=lambda each: each.merit),
         trials=coarse.trials + fine.trials,
@@ -111,17 +121,22 @@ def search(run: Run, starts: Array, measure: str, coarse: Tuned | None = None) -
     )
 
 
-def searched_settings(runner: Runner) -> tuple[str, str | None]:
+def searched_settings(runner: Runner) -> tuple[str | None, str | None]:
+    """Only the rule's own: noise and clipping are part of the question."""
     dials = continuous_settings(runner)
-    scales = [name for name, dial in dials.items() if dial.scale == "log"]
-    main = "damping" if runner.optimizer.has_natural_rate and "damping" in scales else scales[0]
-    return main, next((name for name in MOMENTUM_NAMES if name in dials), None)
+    values, extras = runner.hyperparameters, runner.optimizer.added_later
+    # RMSprop is compared as it is known, without momentum, unless it was given one.
+    own = [name for name in dials if name in values and (values[name] or name not in extras)]
+    main = min(own, key=lambda name: dials[name].scale != "log", default=None)
+    if runner.optimizer.has_natural_rate and "damping" in own:
+        main = "damping"
+    return main, next((name for name in MOMENTUM_NAMES if name in own and name != main), None)
 
 
 def _grid(
-    main: str, span: tuple[float, float], others: Mapping[str, Array], count: int
+    main: str, span: tuple[float, float], scale: str, others: Mapping[str, Array], count: int
 ) -> dict[str, Array]:
-    values = spaced(span, "log", count // max([1, *map(len, others.values())]))
+    values = spaced(span, scale, count // max([1, *map(len, others.values())]))
     grid = np.meshgrid(values, *others.values(), indexing="ij")
     return {name: each.ravel() for name, each in zip([main, *others], grid, strict=True)}
 

@@ -42,6 +42,7 @@ class PerturbedObjective:
         in_use = {name for name in NUMBERS if name in varied or settings[name]}
         self.problem = problem  # on this step's minibatch
         self.blocks = problem.blocks
+        self.has_outputs_first = problem.has_outputs_first
         self.buffers = problem.first_buffers()
         self.settings = settings
         self.seeds = seeds

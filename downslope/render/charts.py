@@ -289,6 +289,7 @@ def data_chart(race: RaceResult) -> Chart | None:
     scene, data = race.scene, race.scene.problem.data
     if data is None or race.projection.plane:
         return None
+    table = scene.surface.own_table
     is_classifier = scene.problem.accuracy(np.array(scene.origin)) is not None
     x = data.inputs[:, 0]
     y = data.inputs[:, 1] if is_classifier else data.targets
@@ -300,7 +301,7 @@ def data_chart(race: RaceResult) -> Chart | None:
         ]
     marks: list[Mark] = []
     for is_member, color, shape in groups:
-        shown = np.flatnonzero(is_member)[:MOST_EXAMPLES_SHOWN]
+        shown = np.flatnonzero(is_member)[: None if table else MOST_EXAMPLES_SHOWN]
         marks.append(
             Dots(**place(x[shown], y[shown]), color=color, shape=shape, size=5, opacity=0.6)
         )
@@ -316,6 +317,8 @@ def data_chart(race: RaceResult) -> Chart | None:
         fit = Path(**ends, color=scene.runners[index].look.color, runner=index)
         marks.append(Flipbook(mark=fit, steps=steps))
     names = ("x₁", "x₂") if is_classifier else ("x", "y")
+    if table:
+        names = table.names[0], "" if is_classifier and len(table.names) == 2 else table.names[1]
     return Chart(
         "data", _("Data"), Figure(marks, linear_axis(names[0], x), linear_axis(names[1], y))
     )

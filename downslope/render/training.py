@@ -79,6 +79,7 @@ def decision_boundaries(race: RaceResult, snapshots: list[Snapshots]) -> dict[st
     x, y = ((network.inputs - low) / (high - low)).T.astype(np.float32)
     return {
         "size": BOUNDARY_CELLS,
+        "box": data_box(network),
         "x": x,
         "y": y,
         "classes": (network.targets > 0).astype(np.uint8),

@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, urlsplit
 from downslope.errors import SceneError, look_up, shortened
 from downslope.i18n import N_
 from downslope.scene.completion import complete
-from downslope.scene.model import Scene
+from downslope.scene.model import MAX_RUNNERS, Scene, check_count
 from downslope.scene.presets import NETWORK_PRESETS, PRESETS, SURFACE_PRESETS
 
 MAX_BYTES = 64 * 1024
@@ -106,6 +106,7 @@ def is_packed(text: str) -> bool:
 
 
 def to_parameter(scene: Scene) -> str:
+    check_count(scene.runners, MAX_RUNNERS)
     return pack(_fields(scene))
 
 

@@ -118,6 +118,8 @@ def _numbers(optimizer: Optimizer, runner: Settings) -> Traits:
     for name in ("clip", "weight_decay", "noise_decay", "average_decay", "nonzero"):
         traits.setdefault(name, _if_used(name, runner[name]))
     traits["clip_by"] = f"clip_by = {runner['clip_by']}"
+    if start := runner["start"]:
+        traits["start"] = f"{N_('start')} = ({' '.join(map(exact, start))})"
     traits["bias"] = f"bias = ({' '.join(map(exact, runner['bias']))})"
     return traits
 

@@ -4,7 +4,7 @@ The browser sends every edit that it has no receipt for, with its copy of the ta
 receipt. So a lost message, a repeated one and a new server all lead to the same tab.
 """
 
-import zlib
+import lzma
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
@@ -13,6 +13,7 @@ import streamlit as st
 from downslope.i18n import _
 from downslope.ui import component
 from downslope.ui.state.edits import apply, query_of
+from downslope.ui.state.ownership import is_stand_in
 from downslope.ui.state.tab import Document, Edit, Page, State, Tab
 from downslope.ui.waiting import waiting
 from downslope.ui.work.requests import Busy
@@ -73,7 +74,10 @@ def _edited(message: Message, page: Page) -> Visit:
 
 def send_receipt(visit: Visit) -> None:
     tab, page = visit.tab, visit.page
-    has_broken_link = "arrive" in visit.document.notices  # it stays, for the visitor to see
+    # A broken link stays, for the visitor to see.
+    has_broken_link = "arrive" in visit.document.notices or is_stand_in(
+        visit.document.scene.surface
+    )
     receipt = {
         "page": page,
         "applied": tab.applied,
@@ -89,5 +93,5 @@ def send_receipt(visit: Visit) -> None:
 def _restored(message: Message) -> Tab:
     try:
         return Tab.from_snapshot(message.snapshot or "")
-    except (ValueError, zlib.error):  # written by another release, say
+    except (ValueError, lzma.LZMAError):  # written by another release, say
         return Tab(applied=message.applied)

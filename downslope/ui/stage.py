@@ -39,6 +39,7 @@ def show(visit: Visit, panel: str | None = None, is_concealed: bool = False) -> 
             staged.show,
             picked=document.picked if panel in ("runners", "step") else None,
             isInspected=is_inspected,
+            isDataOpen=visit.page in ("race", "network") and not scene.challenge,
         )
     return staged
 

@@ -140,3 +140,22 @@ def test_the_picture_keeps_its_size_and_stays_in_sight_of_a_slider(visitor, size
     before = stage.bounding_box()
     after = app.panel("Surface").page.locator(".ds-stage").bounding_box()
     assert (after["width"], after["height"]) == (before["width"], before["height"])
+
+
+def test_a_typed_rule_is_live_and_a_click_on_the_data_adds_a_point(app):
+    rule = {"optimizer": "typed", "rule": "m = beta*m + g\np = p - lr*m", "lr": 0.1, "beta": 0.5}
+    app.open(BOWL | {"runners": [rule]})
+    app.page.locator("tbody th button").click(delay=100)
+    app.hold("0.beta", 0.8)
+    expect(app.player).to_have_attribute("data-preview", "")
+    beta = float(app.box("0.beta").input_value())
+    built_in = {"optimizer": "momentum", "lr": 0.1, "momentum": beta}
+    assert drawn_end(app, 0) == true_end(BOWL | {"runners": [built_in]}, 0)
+    app.page.mouse.up()
+
+    app.open({"surface": {"name": "linear-regression", "samples": 5}, "runners": ["sgd"]})
+    chart = app.page.locator(".ds-chart-frame").first
+    for count in (6, 5):
+        chart.click(position={"x": 90, "y": 25}, delay=100)
+        app.until(lambda count=count: app.scene.problem.examples == count)
+        app.settle()

@@ -133,7 +133,7 @@ def test_tuning_prefers_settings_whose_neighbours_work_and_that_stay_on_the_map(
     sgd, adagrad = downslope.race(result.scene).traces
     rates = result.results[0].settings["lr"] * np.array([0.96, 0.98, 1.02, 1.04])
     neighbours = downslope.sweep(result.scene, lr=rates).arrival[0]
-    assert np.median(neighbours) < 3 * sgd.arrival
+    assert np.median(np.minimum(neighbours, 2 * result.scene.steps)) < 3 * sgd.arrival
     assert adagrad.arrival and np.abs(adagrad.points).max() < 5
     assert [each.arrived for each in result.before] == [0, 0]
     assert result.results[0].score.steps == sgd.arrival

@@ -73,5 +73,5 @@ def packed_plotly() -> str:
 
 
 def _as_address(module: str) -> str:
-    source = re.sub(r'from "\./', 'from "downslope/', module)  # `data:` has no relative paths
+    source = re.sub(r'(from|import) "\./', r'\1 "downslope/', module)  # `data:` has no folder
     return "data:text/javascript;charset=utf-8;base64," + base64.b64encode(source.encode()).decode()

@@ -181,6 +181,7 @@ def words() -> dict[str, str]:
         "step": _("step"),
         "loss": _("loss"),
         "hint2d": _("Click or drag to move the start"),
+        "editData": _("Click to add or remove a point. With Shift it is of the other class."),
         "restore": _("Start over"),
         "never": _("never"),
         "stopped": _("Ends at step {step}"),

@@ -13,7 +13,7 @@ from downslope.scene import MAX_RUNNERS, Scene
 from downslope.teaching.challenges import is_open
 from downslope.ui import forms
 from downslope.ui.inbox import Visit
-from downslope.ui.panels import perturbations
+from downslope.ui.panels import perturbations, rule
 from downslope.ui.state.tab import Document
 
 
@@ -23,8 +23,9 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
     html = forms.show(
         visit,
         "runners-panel",
-        _adder(scene) if can_choose else None,
+        _adder(controls) if can_choose else None,
         forms.row(picker(visit.document), _copy_and_remove(scene) if can_choose else None),
+        rule.editor(controls),
         _choices(controls),
         perturbations.sections(controls) if is_open(scene, "settings") else None,
         _looks(controls),
@@ -46,7 +47,8 @@ def picker(document: Document) -> Markup:
     return forms.select(_("Runner"), titles, document.runner.look.shape, edit("pick"))
 
 
-def _adder(scene: Scene) -> Markup:
+def _adder(controls: forms.Controls) -> Markup:
+    scene = controls.document.scene
     families = []
     for family, kinds in by_family().items():
         buttons = [
@@ -56,6 +58,7 @@ def _adder(scene: Scene) -> Markup:
         ]
         if buttons:
             families += [tag("span", _(family)), forms.segments(_(family), buttons, "ds-pills")]
+    families.append(rule.adders(controls))
     if len(scene.runners) == MAX_RUNNERS:
         families = [
             forms.caption(_("A race takes up to {limit} runners").format(limit=MAX_RUNNERS))

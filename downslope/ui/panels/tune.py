@@ -50,11 +50,12 @@ def _report(tuning: Tuning, scene: Scene) -> Iterator[Markup]:
             "Each runner had {trials} trials, ranked by steps to the goal. "
             "Only runs that stay there count."
         )
-    yield forms.caption(measure.format(trials=tuning.results[0].trials))
+    trials = max(result.trials for result in tuning.results)
+    yield forms.caption(measure.format(trials=trials))
     yield forms.caption(
         _("Settings are preferred that also work at rates 5% away, and that keep to the map.")
     )
-    if tuning.results[0].trials == COARSE_TRIALS:
+    if trials == COARSE_TRIALS:
         yield forms.caption(
             _("The server's time ran out before the fine search, so nobody had one.")
         )

@@ -13,7 +13,7 @@ from downslope.scene.formats import neighbouring_preset
 from downslope.teaching.reference import SIDES
 from downslope.ui.state import course_edits, history
 from downslope.ui.state.export_edits import ask_for_export, choose_control
-from downslope.ui.state.ownership import read_scene
+from downslope.ui.state.ownership import read_mendable_scene
 from downslope.ui.state.places import locate, with_demo_scene, with_lesson_scene
 from downslope.ui.state.tab import Edit, Page, Tab, page_of
 from downslope.ui.work import jobs
@@ -68,10 +68,13 @@ def _edit_scene(tab: Tab, edit: Edit) -> Tab:
 
 
 def _opened(tab: Tab, source: str | bytes) -> tuple[Tab, Page]:
-    scene, owned = ask(read_scene, source, is_long=False)
+    scene, owned, fault = ask(read_mendable_scene, source, is_long=False)
     page = page_of(scene)
     before = tab.document(page)
     after = before.opened(scene, owned, opening=str(tab.applied))
+    if fault:  # its text waits in the formula's box
+        after = history.with_notice(after, Edit(do="formula", value=fault.typed), fault)
+        tab = tab.but(panel="surface")
     return tab.with_document(page, history.remembering(before, after)).but(errand=None), page
 
 

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import json
-import zlib
+import lzma
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
@@ -162,10 +162,13 @@ class Tab(State):
         return self.but(turn=Turn(number=self.applied, page=page, is_new_entry=is_new_entry))
 
     def snapshot(self) -> str:
-        packed = zlib.compress(self.model_dump_json().encode(), level=1)
+        """Each step of Undo repeats a table of data, too far back for zlib to notice."""
+        packed = lzma.compress(self.model_dump_json().encode(), preset=0)
         return base64.b64encode(packed).decode()
 
     @classmethod
     def from_snapshot(cls, snapshot: str) -> Self:
-        text = zlib.decompressobj().decompress(base64.b64decode(snapshot), MAX_SNAPSHOT_BYTES)
+        text = lzma.LZMADecompressor(memlimit=MAX_SNAPSHOT_BYTES).decompress(
+            base64.b64decode(snapshot), MAX_SNAPSHOT_BYTES
+        )
         return cls.model_validate(json.loads(text))

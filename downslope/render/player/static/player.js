@@ -4,6 +4,7 @@ import { Board } from "./board.js";
 import { Charts } from "./charts.js";
 import { Clock } from "./clock.js";
 import { element, translate } from "./dom.js";
+import { inviteClicksOnData, listenToClicksOnData } from "./examples.js";
 import { listenToKeys } from "./keys.js";
 import { canFollow, Live, typedNumber } from "./live.js";
 import { Suspense } from "./slides.js";
@@ -93,6 +94,7 @@ export class Player {
     this.transport.update(show, this.#speed);
     this.toolbar.update(show, Boolean(outbox));
     this.board.update(show, isNew);
+    inviteClicksOnData(this, show);
     this.#drawnState = "";
     root.style.colorScheme = root.dataset.theme = theme;
     root.dataset.mode = show.mode;
@@ -184,6 +186,7 @@ export class Player {
       d: () => picture.nudge(1, 0),
       0: () => this.#resetView(),
     });
+    listenToClicksOnData(this, (edit) => this.#send(edit));
     const observer = new ResizeObserver(() => (this.#needsPlotting = true));
     for (const part of [this.stage.root, this.charts.frame, this.inset.frame])
       observer.observe(part);

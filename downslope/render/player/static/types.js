@@ -75,6 +75,7 @@
  * @property {string} [surface]  A digest of it.
  * @property {number | null} [picked]  The runner being edited.
  * @property {boolean} [isStartFixed]
+ * @property {boolean} [isDataOpen]  Whether a click may add or remove an example.
  * @property {Record<string, string>} words
  * @property {number} steps
  * @property {number} pace  Steps a second at normal speed.
@@ -92,7 +93,7 @@
  * @property {string} board  HTML, escaped in Python.
  * @property {Chart[]} charts
  * @property {Chart | null} [inset]  Always in view, above the others.
- * @property {{size: number, x: Numbers, y: Numbers, classes: Uint8Array,
+ * @property {{size: number, box: number[][], x: Numbers, y: Numbers, classes: Uint8Array,
  *   runners: {steps: Int32Array, frames: Uint8Array[]}[]}} [tiles]
  * @property {boolean} [isInspected]  Whether a runner's steps are laid open.
  * @property {number} [playhead]  As Python knows it.

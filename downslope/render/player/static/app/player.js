@@ -14,8 +14,6 @@ function fillWindow(root) {
   if (!(page instanceof HTMLElement) || document.fullscreenElement === root) return;
   const top = root.getBoundingClientRect().top + page.scrollTop;
   page.style.setProperty("--ds-height", `max(300px, calc(100dvh - ${Math.round(top) + 10}px))`);
-  const side = root.querySelector(".ds-side")?.getBoundingClientRect().height;
-  page.style.setProperty("--ds-side-height", `${side}px`); // a panel begins below it
 }
 
 const pageObserver = new ResizeObserver(() =>
@@ -32,7 +30,6 @@ export async function mount({ parentElement, data }) {
   pageObserver.observe(
     parentElement.closest("[data-testid=stMainBlockContainer]") ?? parentElement,
   );
-  pageObserver.observe(player.side);
   fillWindow(player.root);
   Object.assign(player.root, { player }); // for tests and the browser's console
   player.update(show, themeOf(parentElement));
