@@ -9,7 +9,7 @@ from downslope.render.marks import BOX_WIDTH, Figure, Mesh, Trail
 from downslope.scene import Camera
 
 POINTS_OF_A_PATH = 30
-ELEVATIONS = (35, 50, 65)
+DISTANCES = {35: 2.3, 48: 2.5, 60: 2.7}  # by elevation: from above, the corners need more room
 AZIMUTHS = (-60, -30, -120, -150, 30, 60, 120, 150)
 # The cost of a less usual view, as shares of the race that it must bring to light.
 COST_OF_CLIMBING = 0.003  # for each degree
@@ -29,11 +29,15 @@ def camera_that_sees(picture: Figure) -> Camera:
 
     def cost(camera: Camera) -> float:
         eye = np.array(camera.eye) / box + 0.5
-        climb = camera.elevation - ELEVATIONS[0]
+        climb = camera.elevation - min(DISTANCES)
         oddness = COST_OF_CLIMBING * climb + COST_OF_TURNING * AZIMUTHS.index(int(camera.azimuth))
         return float(_is_hidden(points, eye, ground).mean()) + oddness
 
-    cameras = (Camera(elevation=up, azimuth=around) for up in ELEVATIONS for around in AZIMUTHS)
+    cameras = (
+        Camera(elevation=up, azimuth=around, distance=distance)
+        for up, distance in DISTANCES.items()
+        for around in AZIMUTHS
+    )
     return min(cameras, key=cost)
 
 

@@ -49,7 +49,7 @@ LIGHT = Theme(
     },
     ramps={
         "map": "#fffef7 #f4f7ef #e5eeef #d5e0ea #c3cee1",  # quiet, so that the paths stand out
-        "relief": "#fdf3cf #d3e4d2 #a5c6d3 #7f9cc4 #63709f",
+        "relief": "#fdf6d8 #dfecdc #c0d9e0 #a9c0dc #9aa7cc",
         "jet": "#9a9fd6 #a9b1ec #a6bcf5 #9ed0f5 #92e2dc #aee8a4 #dfe58c #f8c888 #f5a08c #d59090",
     },
 )

@@ -20,6 +20,7 @@ _ORDERS = {
     "sorted": N_("sorted"),
     "curriculum": N_("easy to hard"),
 }
+_TURNED_OFF = {"bias_correction": N_("no correction")}
 _AVERAGES = {"uniform": N_("uniform average"), "exponential": N_("exponential average")}
 
 # Scenes of format 1 carry these names as plain text. Each is true while its settings last.
@@ -141,5 +142,5 @@ def _numbers_of(unit: Optimizer | Schedule) -> Traits:
         elif value == dial.default:
             traits[name] = ""
         else:
-            traits[name] = name if value else f"{name} = false"
+            traits[name] = name if value else _TURNED_OFF.get(name, f"{name} = false")
     return traits

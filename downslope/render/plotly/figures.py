@@ -1,11 +1,14 @@
 """A figure of marks, as a Plotly figure."""
 
 import math
+from dataclasses import replace
 
 from downslope.render.marks import BOX_WIDTH, Axis, Contours, Figure, Points
 from downslope.render.plotly.traces import Json, as_text, trace_for
 from downslope.render.theme import Theme
 from downslope.scene import Camera
+
+STEEP = 50  # degrees
 
 
 def to_plotly(figure: Figure, theme: Theme) -> Json:
@@ -60,6 +63,10 @@ def _flat(figure: Figure, theme: Theme) -> Json:
 
 
 def _in_space(figure: Figure, z: Axis, theme: Theme) -> Json:
+    camera = figure.camera or Camera()
+    if camera.elevation > STEEP:  # the upright axis looks short from there
+        z = replace(z, ticks=dict(list(z.ticks.items())[::2]))
+
     def wall(axis: Axis) -> Json:
         return _axis(axis, theme) | {
             "title": {"text": as_text(axis.title)},
@@ -77,7 +84,7 @@ def _in_space(figure: Figure, z: Axis, theme: Theme) -> Json:
         "zaxis": wall(z),
         "aspectmode": "manual",
         "aspectratio": {"x": BOX_WIDTH, "y": BOX_WIDTH, "z": BOX_WIDTH * figure.height},
-        "camera": plotly_camera(figure.camera or Camera()),
+        "camera": plotly_camera(camera),
         "dragmode": "turntable",
         "hovermode": False,
     }

@@ -79,11 +79,11 @@ def _controls(controls: forms.Controls) -> Iterator[Markup]:
     scene, view = controls.document.scene, controls.document.scene.view
     factors = sorted({1, 3, 10, 30, 100, 1000, view.magnify or 1})
     titles = {None: _("To fit")} | {factor: f"×{factor:g}" for factor in factors}
-    yield forms.row(picker(controls.document), controls.menu(_("Magnify"), "view.magnify", titles))
-    yield forms.row(
-        controls.toggle(_("Curvature lens"), "view.lens"),
-        controls.toggle(_("Gradient field"), "view.field"),
-    )
+    if view.animation == "plotly":  # in the player, the scoreboard chooses the runner
+        yield picker(controls.document)
+    yield controls.toggle(_("Curvature lens"), "view.lens")
+    yield controls.toggle(_("Gradient field"), "view.field")
+    yield controls.menu(_("Magnify"), "view.magnify", titles)
     yield forms.switch(_("Keep this step in the link"), view.anatomy is not None, edit("pin"))
     if view.animation == "plotly":  # its slider tells Python nothing
         playhead = tag(
