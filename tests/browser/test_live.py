@@ -122,6 +122,10 @@ def test_a_saved_page_is_live_small_and_fits_a_frame(visitor, tmp_path):
     assert (0x00, 0x72, 0xB2) in {color for _count, color in legend.getcolors(10**6)}
 
 
+def test_the_longest_preset_is_saved_within_the_size():
+    assert len(downslope.race("rosenbrock").file("html")) <= 2.5e6
+
+
 def test_an_untrusted_notebook_shows_the_scoreboard(app):
     app.page.set_content(downslope.race("cliff")._repr_html_())
     table = app.page.locator("body > table")

@@ -6,12 +6,17 @@ import json
 import re
 from functools import cache
 from html import escape
+from typing import Any
+from urllib.parse import quote
+
+import numpy as np
 
 from downslope.i18n import language
 from downslope.render.player import PLOTLY_FOLDER, STATIC, player_styles
 from downslope.render.player.show import Show
 from downslope.render.player.wire import to_bytes
 
+MOST_BYTES = 2_500_000
 _PAGE = """<!doctype html>
 <html lang="{language}">
 <meta charset="utf-8">
@@ -38,6 +43,11 @@ style="width: 100%; height: 540px; border: 0"></iframe>{table}"""
 
 
 def standalone_page(show: Show) -> str:
+    page = _page(show)
+    return page if len(page.encode()) <= MOST_BYTES else _page(_lighter(show))
+
+
+def _page(show: Show) -> str:
     return _PAGE.format(
         language=language(),
         title=escape(", ".join(runner["label"] for runner in show["runners"])),
@@ -49,13 +59,30 @@ def standalone_page(show: Show) -> str:
     )
 
 
+def _lighter(show: Show) -> Show:
+    """With one chart, and half the digits of what is only drawn. No step is left out."""
+    charts = [chart for chart in show["charts"] if chart["name"] == show["looking"]["chart"]]
+    drawn = {name: show[name] for name in ("picture", "runners")}
+    return show | dict(_halved(drawn | {"charts": charts or show["charts"][:1]}))
+
+
+@np.errstate(over="ignore")
+def _halved(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _halved(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_halved(each) for each in value]
+    is_long = isinstance(value, np.ndarray) and value.dtype == float and value.ndim == 1
+    return value.astype(np.float32) if is_long else value
+
+
 def notebook_html(show: Show) -> str:
     return _CELL.format(page=escape(standalone_page(show)), table=show["table"])
 
 
 def packed(data: bytes) -> str:
     """Small, and in letters that cannot close a script."""
-    return base64.b64encode(gzip.compress(data, compresslevel=6, mtime=0)).decode()
+    return base64.b64encode(gzip.compress(data, compresslevel=9, mtime=0)).decode()
 
 
 def import_map() -> str:
@@ -74,4 +101,5 @@ def packed_plotly() -> str:
 
 def _as_address(module: str) -> str:
     source = re.sub(r'(from|import) "\./', r'\1 "downslope/', module)  # `data:` has no folder
-    return "data:text/javascript;charset=utf-8;base64," + base64.b64encode(source.encode()).decode()
+    source = re.sub(r"(?s)/\*\*.*?\*/", "", source)  # its types
+    return "data:text/javascript;charset=utf-8," + quote(source, safe=" !$&'()*+,/:;=>[]`{|}")

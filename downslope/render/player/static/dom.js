@@ -70,7 +70,7 @@ export function download(href, name) {
   Object.assign(element("a"), { href, download: name }).click();
 }
 
-/** @param {number} value */
-export function digits(value) {
-  return String(Number(value.toPrecision(8)));
+/** No more than the array holds. @param {ArrayLike<number>} values @param {number} index */
+export function digits(values, index) {
+  return String(Number(values[index].toPrecision(values instanceof Float32Array ? 6 : 8)));
 }

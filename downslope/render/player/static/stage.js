@@ -101,8 +101,8 @@ export class Stage {
         const distance = Math.hypot(x[i] - left, y[i] - top);
         if (!(distance < nearest - 0.01)) continue;
         nearest = distance;
-        const place = show.axes.map((axis, n) => `${axis} = ${digits([mark.x, mark.y][n][i])}`);
-        text = [title(i), ...place, `${show.words.loss} = ${digits(losses[i])}`].join("\n");
+        const place = show.axes.map((axis, n) => `${axis} = ${digits([mark.x, mark.y][n], i)}`);
+        text = [title(i), ...place, `${show.words.loss} = ${digits(losses, i)}`].join("\n");
       }
     };
 
