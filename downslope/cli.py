@@ -19,10 +19,12 @@ from downslope.errors import SceneError
 from downslope.i18n import N_, _, use_language
 from downslope.optimizers import OPTIMIZERS
 from downslope.progress import listening
-from downslope.render.files import check_writable
+from downslope.render.files import check_writable, write_file
 from downslope.scene import to_link
 from downslope.scene.presets import PRESETS
 from downslope.scene.surface import BLUEPRINTS
+from downslope.teaching import challenges, marking
+from downslope.teaching.answers import MAX_ANSWER_BYTES, read_answers
 from downslope.teaching.course import FOLDER, read_course
 
 
@@ -52,18 +54,51 @@ def _run(options: argparse.Namespace) -> None:
         with _progress(options.progress):
             result.save(options.output, options.figure, **choices)
     print(result)
+    if result.scene.challenge:
+        print("", challenges.terms(result.scene), challenges.verdict(result)[1], sep="\n")
 
 
 def _tune(options: argparse.Namespace) -> None:
     choices = _file_choices(options)
     if options.output:
         check_writable(Path(options.output))  # before the long part
+    scene = load(options.scene)
+    challenges.check_no_challenge(scene)
     with _progress(options.progress):
-        tuned = tune(options.scene)
+        tuned = tune(scene)
     print(tuned)
     if options.output:
         with _progress(options.progress):
             race(tuned.scene).save(options.output, options.figure, **choices)
+
+
+def _mark(options: argparse.Namespace) -> None:
+    challenge = load(options.challenge)
+    answers = read_answers(_bytes_of(options.answers))
+    if options.output:
+        _check_marks_file(options.output, options.answers)  # before the long part
+    with _progress(sys.stderr.isatty()):
+        marks = marking.mark(challenge, answers)
+    if options.output:
+        write_file(options.output, lambda _ending: marks.to_csv())
+    print(marks)
+    if challenges.verdict(race(challenge))[0]:
+        print(_("Note that the challenge's own link already solves it."), file=sys.stderr)
+
+
+def _bytes_of(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_ANSWER_BYTES + 1)
+    except OSError as error:
+        message = N_("Cannot read {path}: {reason}.")
+        raise SceneError(message, path=path, reason=error.strerror) from None
+
+
+def _check_marks_file(marks: Path, answers: Path) -> None:
+    if marks.suffix.lower() != ".csv" or (marks.exists() and marks.samefile(answers)):
+        raise SceneError(N_("Name a .csv file for the marks, other than that of the answers."))
+    check_writable(marks)
 
 
 def _site(options: argparse.Namespace) -> None:
@@ -115,7 +150,19 @@ def _parser() -> argparse.ArgumentParser:
     listing.set_defaults(action=lambda _options: print(_catalog()))
     link.set_defaults(action=lambda options: print(to_link(load(options.scene))))
     _add_site(commands.add_parser("site", help=_("build the course as static files")))
+    _add_mark(commands.add_parser("mark", help=_("mark a spreadsheet of answers to a challenge")))
     return parser
+
+
+def _add_mark(mark: argparse.ArgumentParser) -> None:
+    mark.set_defaults(action=_mark)
+    mark.add_argument("challenge", metavar="CHALLENGE", help=_("its link, or its JSON file"))
+    mark.add_argument(
+        "answers", metavar="ANSWERS.csv", type=Path, help=_("a row for each student, with a link")
+    )
+    mark.add_argument(
+        "-o", "--output", metavar="MARKS.csv", type=Path, help=_("the same rows, with the marks")
+    )
 
 
 def _add_site(site: argparse.ArgumentParser) -> None:

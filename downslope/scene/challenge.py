@@ -7,10 +7,11 @@ from pydantic import AfterValidator, Field
 from downslope.scene.validation import Model, Whole
 
 Control = Literal["lr", "hyperparameters", "settings", "optimizers", "start"]
+MOST_ALLOWED = 10**9
 
 
 class Challenge(Model):
-    steps: Annotated[Whole, Field(ge=1, le=20_000)]
+    steps: Annotated[Whole, Field(ge=1, le=MOST_ALLOWED)]  # in what the scoreboard counts
     open: Annotated[
         tuple[Control, ...], AfterValidator(lambda names: tuple(sorted(set(names))))
     ] = ("lr",)

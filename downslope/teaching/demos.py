@@ -5,6 +5,7 @@ import math
 from downslope.analyses.races import RaceResult
 from downslope.engine.costs import COSTS, arrival_costs
 from downslope.i18n import _
+from downslope.numerals import short_number
 from downslope.optimizers import Demo, Optimizer
 from downslope.scene import Scene, complete
 
@@ -16,8 +17,9 @@ def demo_scene(kind: type[Optimizer], demo: Demo) -> Scene:
 
 def summary(race: RaceResult) -> str:
     scene = race.scene
+    never = _("not within {steps} steps").format(steps=scene.steps)
     results = [
-        f"{_(runner.optimizer.title)} {_('never') if math.isinf(cost) else f'{cost:g}'}"
+        f"{runner.title} {never if math.isinf(cost) else short_number(cost, 7)}"
         for runner, cost in zip(scene.runners, arrival_costs(scene, race.traces), strict=True)
     ]
     words = _("To the goal, in {unit}: {results}")

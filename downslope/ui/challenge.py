@@ -2,10 +2,12 @@
 
 from markupsafe import Markup
 
+from downslope.engine.costs import COSTS
 from downslope.i18n import _
 from downslope.render.player.markup import button, edit, tag
 from downslope.scene import Scene
-from downslope.teaching.challenges import CONTROLS, code_of
+from downslope.scene.challenge import MOST_ALLOWED
+from downslope.teaching.challenges import CONTROLS, terms
 from downslope.ui import forms
 from downslope.ui.work.jobs import Staged
 
@@ -14,12 +16,11 @@ USUAL_STEPS = 80
 
 def banner(scene: Scene) -> Markup:
     assert scene.challenge
-    terms = _("Challenge {code}: arrive within {steps} steps.").format(
-        code=code_of(scene), steps=scene.challenge.steps
-    )
+    titles = [_(title) for name, title in CONTROLS.items() if scene.challenge.allows(name)]
+    yours = _("You may change: {controls}").format(controls=" · ".join(titles) or "–")
+    words = tag("p", tag("b", terms(scene)), " ", tag("span", yours), class_="ds-terms")
     leave = button(_("Leave the challenge"), edit("challenge"), class_="ds-quiet")
-    words = forms.caption(tag("b", terms))
-    return tag("div", words, leave, class_="ds-pills")
+    return tag("div", words, leave, class_="ds-challenge")
 
 
 def result(scene: Scene, staged: Staged) -> Markup:
@@ -37,13 +38,18 @@ def result(scene: Scene, staged: Staged) -> Markup:
 
 
 def editor(controls: forms.Controls) -> Markup:
-    most = controls.document.scene.steps
+    scene = controls.document.scene
+    most, limit = scene.steps, _("Arrive within this many steps")
+    if scene.view.cost != "steps":
+        most = MOST_ALLOWED
+        limit = _("Arrive by this, counted in {unit}").format(unit=_(COSTS[scene.view.cost]))
     steps = tag("input", type="number", name="steps", value=min(USUAL_STEPS, most), min=1, max=most)
+    also = _("This also opens the three above, ticked or not.")
     ticks = [
         tag(
             "label",
             tag("input", type="checkbox", name="open", value=name, checked=name == "lr"),
-            _(title),
+            tag("span", _(title), tag("small", also) if name == "optimizers" else None),
             class_="ds-switch",
         )
         for name, title in CONTROLS.items()
@@ -54,7 +60,7 @@ def editor(controls: forms.Controls) -> Markup:
     return tag(
         "form",
         forms.caption(advice),
-        tag("label", _("Arrive within this many steps"), steps),
+        tag("label", limit, steps),
         tag("fieldset", tag("legend", _("Controls that stay open")), ticks),
         tag("label", _("A note for the students"), tag("input", name="note", maxlength=300)),
         controls.notice("challenge"),

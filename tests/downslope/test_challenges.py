@@ -1,10 +1,15 @@
+import re
 from pathlib import Path
 
 import pytest
 
 import downslope
-from downslope.scene import complete
+from downslope.cli import main
+from downslope.render.scoreboard import scoreboard
+from downslope.scene import complete, to_link
 from downslope.teaching.challenges import check_allowed, code_of, verdict
+from downslope.ui.state.edits import apply
+from downslope.ui.state.tab import Document, Edit, Tab
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 SET = complete(
@@ -54,3 +59,92 @@ def test_changing_the_terms_changes_the_code():
 
 def test_a_code_that_was_handed_out_stays_the_same():
     assert code_of(downslope.race(FIXTURES / "v1/challenge.json").scene) == "1867-35BA"
+
+
+def with_open(*controls, **fields):
+    return complete(
+        {"surface": "bowl", "runners": [{"optimizer": "sgd", "lr": 0.07}]}
+        | {"challenge": {"steps": 60, "open": controls}}
+        | fields
+    )
+
+
+@pytest.mark.parametrize(
+    ("fields", "near", "far"),
+    [
+        ({}, [(0, 0), (0.11, 0), (-1, 0.5)], (-3, 0)),
+        (
+            {"goal": {"radius": 1e-3}, "challenge": {"steps": 200, "open": ["start"]}},
+            [(0.5, 0.03)],
+            (3, 3),
+        ),
+        ({"goal": {"kind": "loss", "loss": 2}}, [(1, 0), (3, 0)], (4.5, 3)),
+        ({"surface": "long-valley"}, [(0, 0.99), (0, -1.9), (0, 50)], (0.2, -0.3)),
+        ({"surface": {"formula": "x^2"}, "domain": [[-5, 5], [-1, 1]]}, [(0,), (1, 0)], (4,)),
+    ],
+)
+def test_a_start_at_or_next_to_the_goal_solves_nothing(fields, near, far):
+    scene = with_open("start", **fields)
+    for start in near:
+        for answer in (scene.but(start=start), scene.with_runner(0, start=start)):
+            assert code_of(answer) == code_of(scene)
+            is_solved, sentence = verdict(downslope.race(answer))
+            assert not is_solved and "too near" in sentence
+    assert verdict(downslope.race(scene.but(start=far)))[0]
+
+
+def test_a_start_that_the_teacher_fixed_may_be_near():
+    assert verdict(downslope.race(with_open("lr", start=(0.5, 0))))[0]
+
+
+@pytest.mark.parametrize("control", ["settings", "optimizers"])
+def test_a_runners_own_start_is_the_start(control):
+    scene = with_open(control)
+    assert code_of(scene.with_runner(0, start=(0, 0))) != code_of(scene)
+    assert code_of(scene.with_runner(0, clip=1)) == code_of(scene)
+
+
+def test_the_tolerance_is_locked():
+    assert len({code_of(SET.but(tolerance=each)) for each in (None, 0.1, 0.2)}) == 3
+
+
+@pytest.mark.parametrize("cost", ["steps", "time", "evaluations"])
+@pytest.mark.parametrize("runner", [{"optimizer": "hogwild", "lr": 0.03}, "bfgs"])
+def test_the_verdict_counts_as_the_board_does(cost, runner):
+    scene = with_open(surface={"name": "bowl", "condition": 4}, runners=[runner])
+    scene = scene.with_view(cost=cost)
+    figure = scoreboard(downslope.race(scene)).rows[0].cells[2]
+    for limit in (int(figure) - 1, int(figure)):
+        is_solved, sentence = verdict(downslope.race(scene.but(challenge={"steps": limit})))
+        assert is_solved == (limit == int(figure)) and re.search(rf" {figure}[.,]", sentence)
+
+
+def test_what_is_counted_is_locked():
+    with pytest.raises(downslope.SceneError, match="does not allow"):
+        check_allowed(SET, SET.with_view(cost="evaluations"))
+
+
+def after(scene, do, value=None):
+    tab = Tab().with_document("race", Document(scene=scene))
+    return apply(tab, Edit(do=do, number=1, value=value)).document("race")
+
+
+def test_the_teacher_is_warned_of_a_challenge_that_starts_solved():
+    bowl = with_open().but(challenge=None)
+    warned = after(bowl, "challenge", {"steps": 80})
+    assert warned.scene.challenge and "already solved" in warned.notices["challenge"].words["en"]
+    assert not after(bowl, "challenge", {"steps": 30}).notices
+    assert not after(warned.scene, "challenge").scene.challenge
+
+
+@pytest.mark.parametrize("do", ["tune", "working-rate"])
+def test_nothing_searches_for_the_student(do):
+    refused = after(SET, do)
+    assert refused.scene == SET and "closed during" in refused.notices[do].words["en"]
+
+
+def test_the_command_prints_the_verdict_and_does_not_tune(capsys):
+    assert main(["run", to_link(SET.with_runner(0, lr=0.01))]) == 0
+    terms, sentence = capsys.readouterr().out.splitlines()[-2:]
+    assert code_of(SET) in terms and sentence.startswith("Solved")
+    assert main(["tune", to_link(SET)]) == 2

@@ -15,6 +15,7 @@ from downslope.analyses.sensitivity import rate_sensitivity
 from downslope.engine import Run
 from downslope.engine.anatomy import anatomy_of
 from downslope.render.comparisons import powers_figure
+from downslope.render.player.dials import control_titles
 from downslope.scene import preset, to_link
 from downslope.teaching.course import FOLDER, course, read_lesson
 
@@ -44,6 +45,79 @@ def distances(points, to=(0, 0)):
 
 def slope(trace):
     return np.log(trace.losses[3000] / trace.losses[1000]) / np.log(3)
+
+
+def changed(race, **settings):
+    """With the last runner's sliders dragged, which must be on show and reach that far."""
+    last = len(race.scene.runners) - 1
+    for name, value in settings.items():
+        assert_within_reach(race, f"{last}.{name}", value)
+    return downslope.race(race.scene.with_runner(last, **settings))
+
+
+def assert_within_reach(race, name, value):
+    low, high = {control.name: control.span for control in race.scene.view.controls}[name]
+    assert low <= value <= high
+
+
+def zigzags(race):
+    return (race.traces[-1].points[:10, 1] < -1e-9).any()
+
+
+@claims("one-ball", 1)
+def steps_follow_the_slope(race, tried):
+    assert race.scene.view.shows("start") and race.scene.runners[0].title == "SGD"
+    for start in (4, -5, 0.5):
+        x = downslope.race(race.scene.but(start=[start])).traces[0].points[:, 0]
+        assert_allclose(np.diff(x), -0.1 * 2 * x[:-1])
+        assert (np.diff(np.abs(np.diff(x))) < 0).all() and abs(x[-1]) < 0.01
+
+
+@claims("one-ball", 2)
+def across_the_limit(race, tried):
+    races = [changed(race, lr=lr) for lr in (0.49, 0.5, 0.51, 0.99, 1, 1.01, 1.2)]
+    below, exact, over, nearly, limit, *past = (each.traces[0].points[:, 0] for each in races)
+    assert (below > 0).all() and exact[1] == 0
+    assert all((x[1:] * x[:-1] < 0).all() and abs(x[-1]) < x[0] for x in (over, nearly))
+    assert_allclose(np.abs(limit), limit[0])
+    assert all((np.diff(np.abs(x)) > 0).all() for x in past)
+    assert [outcomes(each)[0] for each in races[4:]] == ["oscillating", "diverged", "diverged"]
+
+
+@claims("one-ball", 3)
+def at_right_angles_to_the_contour(race, tried):
+    assert race.scene.view.equal_axes and race.scene.view.shows("start")
+    for angle in (0.5, 2.5, 4):
+        start = 4 * np.array([np.cos(angle), np.sin(angle) / 3**0.5])  # on x² + 3y² = 16
+        along = np.array([-np.sin(angle), np.cos(angle) / 3**0.5])
+        points = downslope.race(race.scene.but(start=start.tolist())).traces[0].points
+        step = points[1] - points[0]
+        assert step @ along == pytest.approx(0, abs=1e-12) and distances(points[-1]) < 0.1
+        assert -step @ start / distances(step) / distances(start) < np.cos(np.radians(15))
+
+
+@claims("one-ball", 4)
+def the_zigzag(race, tried):
+    def with_condition(value):
+        assert_within_reach(race, "surface.condition", value)
+        return downslope.race(race.scene.but(surface={"name": "bowl", "condition": value}))
+
+    assert race.scene.surface.values["condition"] == 10
+    assert zigzags(race) and not zigzags(with_condition(5))
+    assert outcomes(with_condition(12)) == ["diverged"]
+    slower = changed(race, lr=0.1)
+    assert not zigzags(slower) and 1.8 < arrivals(slower)[0] / arrivals(race)[0] < 2
+
+
+@claims("one-ball", 5)
+def a_share_of_the_last_step(race, tried):
+    points = race.traces[1].points
+    steps = np.diff(points, axis=0)
+    assert_allclose(steps[1:], -0.07 * points[1:-1] * (1, 25) + 0.6 * steps[:-1], atol=1e-12)
+    assert_allclose(*(trace.points for trace in changed(race, momentum=0).traces))
+    assert 3 * arrivals(race)[1] < arrivals(race)[0] < np.inf
+    heavy = changed(race, momentum=0.9).traces[1].points
+    assert heavy[:, 0].max() > 2 and distances(heavy[-1]) < 0.1
 
 
 @claims("radford", 1)
@@ -210,6 +284,7 @@ def thrown(race, tried):
 def powers_of_a_weight(race, tried):
     above, _, below = (mark.y[-1] for mark in powers_figure().marks)
     assert above / below == pytest.approx(20_000, rel=0.15) and outcomes(tried)[0] == "flat"
+    assert "surface.length" in control_titles(tried.scene)
 
 
 @claims("adaptive", 1)
@@ -333,7 +408,7 @@ def test_every_part_has_its_check():
     assert set(CLAIMS) == {
         (name, n + 1) for name, lesson in LESSONS().items() for n in range(len(lesson.parts))
     }
-    assert len(LESSONS()) == 15
+    assert len(LESSONS()) == 16
 
 
 @pytest.mark.parametrize(("name", "number"), CLAIMS)

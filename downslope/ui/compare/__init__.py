@@ -1,8 +1,10 @@
 """The tools of the Compare page. Each works on the scene that the race shows."""
 
+from downslope.errors import SceneError
 from downslope.i18n import N_, _
-from downslope.render.player.markup import button, edit
+from downslope.render.player.markup import button, edit, tag
 from downslope.scene import Scene
+from downslope.teaching.challenges import check_no_challenge
 from downslope.ui import forms
 from downslope.ui.compare import league, tools
 from downslope.ui.inbox import Visit
@@ -20,11 +22,19 @@ _TOOLS = {
 
 
 def show(visit: Visit) -> None:
+    try:
+        check_no_challenge(visit.document.scene)
+    except SceneError as error:
+        back = tag("a", _("Back to the challenge"), href="./", data_page="race")
+        forms.show(visit, "closed", tag("p", str(error), " ", back, class_="ds-closed"))
+        return
     _TOOLS[_chosen(visit.document.scene)][1](visit)
 
 
 def picker(visit: Visit) -> None:
     scene = visit.document.scene
+    if scene.challenge:
+        return
     buttons = [
         button(
             _(_TOOLS[name][0]), edit("set", path="compare.tool", value=name), name == _chosen(scene)

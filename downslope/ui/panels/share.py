@@ -10,7 +10,7 @@ from downslope.render.player.dials import control_titles
 from downslope.render.player.markup import button, edit, tag
 from downslope.scene import Scene, to_json
 from downslope.scene.formats import MAX_BYTES
-from downslope.ui import challenge, exports, forms
+from downslope.ui import challenge, exports, forms, marks
 from downslope.ui.inbox import Visit
 from downslope.ui.results import fetch
 from downslope.ui.state.edits import link_to
@@ -29,6 +29,7 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
         button(_("Show a QR code"), edit("qr-code", value=True)),
         _qr_code(link) if visit.tab.shows_qr_code else None,
     )
+    marking = marks.show(visit, controls) if scene.challenge else Markup()
     order = jobs.as_computed(scene), scene.view.paused_at or 0
     panels = fetch(
         visit, _("Racing…"), figure_jobs.panel_titles, *order, is_long=jobs.is_long(scene)
@@ -38,7 +39,7 @@ def panel(visit: Visit, controls: forms.Controls) -> Markup:
     can_be_challenge = not scene.challenge and not scene.problem.has_layers
     setting = forms.section(_("Set a challenge"), "challenge", challenge.editor(controls))
     file = tag("input", type="file", data_edit=edit("file"), data_limit=MAX_BYTES)
-    return forms.show(
+    return marking + forms.show(
         visit,
         "files-panel",
         forms.section(_("Which controls show"), "controls", _live_controls(scene)),

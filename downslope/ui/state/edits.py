@@ -11,7 +11,7 @@ from downslope.optimizers import OPTIMIZERS
 from downslope.scene import Scene, to_parameter
 from downslope.scene.formats import neighbouring_preset
 from downslope.teaching.reference import SIDES
-from downslope.ui.state import course_edits, history
+from downslope.ui.state import challenge_edits, course_edits, history
 from downslope.ui.state.export_edits import ask_for_export, choose_control
 from downslope.ui.state.ownership import read_scene
 from downslope.ui.state.places import locate, with_demo_scene, with_lesson_scene
@@ -147,6 +147,7 @@ _TAB_EDITS: dict[str, Callable[[Tab, Edit], Tab]] = {
     "redo": _redo,
     "turn": _turn,
     **course_edits.COURSE_EDITS,
+    **challenge_edits.CHALLENGE_EDITS,
     "side": lambda tab, edit: tab.but(side=look_up(edit.value, SIDES)),
     "control": choose_control,
     "export": ask_for_export,

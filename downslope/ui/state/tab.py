@@ -130,6 +130,13 @@ class Errand(State):
     page: Page
 
 
+class Homework(State):
+    """A file of answers that a teacher has handed over for marking."""
+
+    challenge: str  # as in a link
+    file: str  # in base64
+
+
 class Tab(State):
     applied: int = 0  # the number of the last edit
     documents: dict[str, Document] = {}
@@ -144,6 +151,7 @@ class Tab(State):
     slides: tuple[Slide, ...] = ()
     removed_slide: Slide | None = None
     wants_slide_file: bool = False
+    homework: Homework | None = None
     lesson: str = ""  # "": the first
     part: str = "1"
     predictions: dict[str, int] = {}  # by part: the choice from 1, or 0 if it was only shown

@@ -1,0 +1,56 @@
+"""Marks a file of answers, in the Share panel of a challenge."""
+
+import streamlit as st
+from markupsafe import Markup
+
+from downslope.i18n import _
+from downslope.render.player.markup import button, edit, tag
+from downslope.scene.formats import from_parameter
+from downslope.teaching.answers import MAX_ANSWER_BYTES
+from downslope.teaching.challenges import alterations
+from downslope.teaching.marking import VERDICTS, Marks
+from downslope.ui import forms
+from downslope.ui.inbox import Visit
+from downslope.ui.results import fetch
+from downslope.ui.work import homework_jobs
+
+SECONDS_ALLOWED = 120
+
+
+def show(visit: Visit, controls: forms.Controls) -> Markup:
+    """Returns its controls."""
+    file = tag("input", type="file", data_edit=edit("answers"), data_limit=MAX_ANSWER_BYTES)
+    chooser = tag(
+        "label", _("Mark answers (a CSV file of names and links)"), file, class_="ds-file"
+    )
+    html = forms.show(visit, "answers-panel", chooser, controls.notice("answers"))
+    if not (homework := visit.tab.homework):
+        return html
+    challenge = from_parameter(homework.challenge)
+    if alterations(challenge, visit.document.scene):
+        return html  # they answer another challenge
+
+    order = challenge, homework.file
+    marks = fetch(visit, _("Marking…"), homework_jobs.marks, *order, seconds=SECONDS_ALLOWED)
+    if marks:
+        label = _("Download the marks")
+        st.download_button(label, marks.to_csv(), "marks.csv", on_click="ignore", type="primary")
+    forms.show(
+        visit,
+        "marks-panel",
+        marks and [tag("p", marks.summary(), role="status"), _table(marks)],
+        button(_("Put these answers away"), edit("answers"), class_="ds-quiet"),
+    )
+    return html
+
+
+def _table(marks: Marks) -> Markup:
+    headings = [
+        tag("th", each) for each in (_("Student"), _("Verdict"), _("Arrives"), _("Identical"))
+    ]
+    rows = []
+    for name, each in zip(marks.answers.names, marks.marks, strict=True):
+        judged = [_(VERDICTS[each.verdict]), each.remark and tag("small", each.remark)]
+        cells = [tag("td", cell) for cell in (name, judged, each.arrives, each.identical)]
+        rows.append(tag("tr", cells, data_verdict=each.verdict))
+    return tag("table", tag("thead", tag("tr", headings)), tag("tbody", rows), class_="ds-marks")
