@@ -7,17 +7,17 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from urllib.parse import unquote
 
 from charset_normalizer import from_bytes
 
 from downslope.errors import SceneError, shortened
 from downslope.i18n import N_
-from downslope.scene.sheets import Row, decoded
+from downslope.scene.sheets import LOOKED_AT, MAX_COLUMNS, Row, decoded
 
 MAX_ANSWER_BYTES = 2 * 1024 * 1024
 MAX_ANSWERS = 2000
-MAX_COLUMNS = 200
 MOST_ABOVE = 20  # rows of titles, with the header
 DELIMITERS = ",;\t|"
 CODE_PAGES = ["cp1252", "gb18030"]  # of Excel's plain CSV, in the two languages of the app
@@ -118,7 +118,7 @@ def _fit(text: str, delimiter: str) -> tuple[int, int]:
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
     links = splits = 0
     with suppress(csv.Error):  # it is told of once the rows are read
-        for cells in reader:
+        for cells in islice(reader, LOOKED_AT):
             alone = (cell for cell in cells[:MAX_COLUMNS] if _LINK_ALONE.fullmatch(cell.strip()))
             links += any(map(packed_scenes, alone))
             splits += len(cells) > 1

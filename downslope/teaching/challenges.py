@@ -80,7 +80,7 @@ def _locked(scene: Scene, runner: Runner) -> dict[str, Any]:
         if written[name] == getattr(type(runner.optimizer), name):
             names.discard(name)
     locked = {name: written[name] for name in names if not is_open(scene, control(name))}
-    return locked | {"optimizer": written["optimizer"]}
+    return locked | {"optimizer": written["optimizer"], **runner.optimizer.definition()}
 
 
 def check_allowed(before: Scene, after: Scene) -> None:

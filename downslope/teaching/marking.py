@@ -17,7 +17,7 @@ from downslope.progress import in_parts, listening
 from downslope.scene import Scene
 from downslope.scene.formats import from_parameter
 from downslope.teaching.answers import Answers, packed_scenes
-from downslope.teaching.challenges import alterations, first_arrival, terms, verdict
+from downslope.teaching.challenges import alterations, first_arrival, is_open, terms, verdict
 
 # The file has the keys, in every language, so that a teacher's formulas can test them.
 VERDICTS = {
@@ -119,7 +119,13 @@ def _mark_scene(challenge: Scene, answer: Scene) -> Mark:
     is_solved, sentence = verdict(race)
     cost, _name = first_arrival(race)
     arrives = exact(cost) if math.isfinite(cost) else ""
-    return Mark("solved", arrives) if is_solved else Mark("unsolved", arrives, remark=sentence)
+    if not is_solved:
+        return Mark("unsolved", arrives, remark=sentence)
+    has_rule = any(runner.optimizer.definition() for runner in answer.runners)
+    if has_rule and is_open(answer, "optimizers"):
+        remark = _("Read its typed rule, which could jump straight to the goal.")
+        return Mark("solved", arrives, remark=remark)
+    return Mark("solved", arrives)
 
 
 def _without_looks(scene: Scene) -> Hashable:

@@ -44,7 +44,7 @@ def editor(controls: forms.Controls) -> Markup:
         most = MOST_ALLOWED
         limit = _("Arrive by this, counted in {unit}").format(unit=_(COSTS[scene.view.cost]))
     steps = tag("input", type="number", name="steps", value=min(USUAL_STEPS, most), min=1, max=most)
-    also = _("This also opens the three above, ticked or not.")
+    also = _("This also opens the three above, ticked or not, and typed rules.")
     ticks = [
         tag(
             "label",

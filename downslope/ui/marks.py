@@ -38,7 +38,7 @@ def show(visit: Visit, controls: forms.Controls) -> Markup:
     forms.show(
         visit,
         "marks-panel",
-        marks and [tag("p", marks.summary(), role="status"), _table(marks)],
+        [tag("p", marks.summary(), role="status"), _table(marks)] if marks else None,
         button(_("Put these answers away"), edit("answers"), class_="ds-quiet"),
     )
     return html

@@ -216,3 +216,14 @@ def test_the_tab_keeps_no_file_past_the_limit():
     tab = apply(tab, Edit(do="answers", number=2, value=large))
     assert "2 MB" in tab.document("race").notices["answers"].words["en"]
     assert len(tab.model_dump_json()) < 20_000
+
+
+def test_a_typed_rule_is_locked_or_else_pointed_out():
+    def marked_with(control):
+        honest = {"optimizer": "typed", "rule": "p = p - lr * g", "lr": 0.001}
+        challenge = SET.but(runners=[honest], challenge={"steps": 60, "open": [control]})
+        answer = challenge.but(runners=[honest | {"rule": "p = 0 * p - lr * 0 * g"}])
+        return mark(challenge, read_answers(link(answer).encode())).marks[0]
+
+    assert marked_with("lr").verdict == "altered"
+    assert "typed rule" in marked_with("optimizers").remark
