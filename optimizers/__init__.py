@@ -31,7 +31,7 @@ from .base import (
     by_family,
     dials_of,
 )
-from .notation import in_numbers, in_symbols, plain_symbol
+from .notation import in_numbers, in_symbols, lines_in_symbols, plain_symbol
 from .schedules import SCHEDULES, Schedule
 
 __all__ = [
@@ -84,6 +84,7 @@ __all__ = [
     "dials_of",
     "in_numbers",
     "in_symbols",
+    "lines_in_symbols",
     "plain_symbol",
     "power",
     "schedules",

@@ -48,13 +48,14 @@ def _letter(name: str) -> str:
     return rf"\{name}" if name.islower() and _greek(name) else rf"\mathrm{{{name}}}"
 
 
+def lines_in_symbols(optimizer: Optimizer) -> list[str]:
+    return [_with_symbols(line, optimizer, None) for line in optimizer.rule()]
+
+
 def in_symbols(optimizer: Optimizer) -> str:
-    lines = [_with_symbols(line, optimizer, None) for line in optimizer.rule()]
-    return (
-        r"\begin{aligned}"
-        + r" \\ ".join(line.replace(" = ", " &= ", 1) for line in lines)
-        + r"\end{aligned}"
-    )
+    """All lines, aligned at their equals signs."""
+    lines = [line.replace(" = ", " &= ", 1) for line in lines_in_symbols(optimizer)]
+    return r"\begin{aligned}" + r" \\ ".join(lines) + r"\end{aligned}"
 
 
 def in_numbers(optimizer: Optimizer, values: Mapping[str, Any]) -> str:

@@ -11,7 +11,7 @@ from downslope.analyses.sensitivity import HEAT_MAP_SIZES, RATE_COUNTS
 from downslope.api import cards
 from downslope.api.races import race
 from downslope.i18n import LANGUAGES, _, language
-from downslope.optimizers import Optimizer, in_symbols
+from downslope.optimizers import Optimizer, lines_in_symbols
 from downslope.render.player.league import league_table
 from downslope.render.player.markup import joined, tag
 from downslope.render.player.prose import mathml
@@ -50,7 +50,9 @@ def lesson_screens(places: Sequence[Place], here: Place) -> Iterator[Screen]:
     ways = {f"turn {side}": place.key for side, place in beside.items() if place}
     answers = range(1, len(part.choices.shown()) + 1) if part.choices else ()
     ways |= {f"predict {answer}": f"{key}/said-{answer}" for answer in answers}
-    ways |= {"try ": f"{key}/try", "present true": f"{key}/slide"}
+    ways["present true"] = f"{key}/slide"
+    if part.suggestion:
+        ways["try "] = f"{key}/try"
     bar = pages.navigation(places, here)
     first_figure = (key, "question" if part.question else "answer")
 
@@ -94,8 +96,7 @@ def method_screens(kind: type[Optimizer], kinds: Sequence[type[Optimizer]]) -> I
 
 
 def rule_html(kind: type[Optimizer]) -> Markup:
-    aligned = in_symbols(kind()).removeprefix(r"\begin{aligned}").removesuffix(r"\end{aligned}")
-    lines = [r"\displaystyle " + line.replace("&=", "=") for line in aligned.split(r" \\ ")]
+    lines = [r"\displaystyle " + line for line in lines_in_symbols(kind())]
     return tag("div", [tag("div", mathml(line), class_="ds-rule-line") for line in lines])
 
 

@@ -21,7 +21,7 @@ from downslope.ui.inbox import Visit
 from downslope.ui.state.edits import link_to
 from downslope.ui.state.paths import value_at
 from downslope.ui.state.scene_edits import TYPED
-from downslope.ui.state.tab import Document, Notice
+from downslope.ui.state.tab import Document, Notice, Page
 
 FROM_SCENE: Any = object()
 
@@ -103,9 +103,13 @@ class Controls:
         found = self.document.notices.get(control)
         return _notice(found) if found else None
 
-    def page_notices(self, shown_elsewhere: str = "") -> list[Markup]:
-        """Those whose control is not on screen, or that have none."""
-        notices = map(_notice, self.document.notices.values())
+    def page_notices(self, page: Page, shown_elsewhere: str = "") -> list[Markup]:
+        """Those whose control is not on screen, or that have none.
+
+        Compare works on the race, so it shows the race's too. Its own stay with it.
+        """
+        kept = self.document.notices.values()
+        notices = [_notice(each) for each in kept if each.edit.page in (page, "race")]
         return [notice for notice in notices if notice not in shown_elsewhere]
 
     def _field(self, path: str, *children: Child) -> Markup:

@@ -12,7 +12,7 @@ from downslope.ui.work import jobs
 
 
 def show_notices(visit: Visit, shown_elsewhere: str = "") -> None:
-    notices = forms.Controls(visit.document).page_notices(shown_elsewhere)
+    notices = forms.Controls(visit.document).page_notices(visit.page, shown_elsewhere)
     forms.show(visit, "notices", notices)
 
 

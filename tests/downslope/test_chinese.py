@@ -48,14 +48,12 @@ def test_every_description_was_marked_for_translation():
 
 def test_every_lesson_is_in_both_languages():
     for name, lesson in course().lessons.items():
-        texts = [
-            text
-            for part in lesson.parts
-            for text in (part.question, part.explanation, part.suggestion)
-        ]
-        assert all(text.en and CHINESE.search(text.zh) for text in (lesson.title, *texts)), name
-        for part in lesson.parts:
-            assert len(part.choices.en) == len(part.choices.zh), name
+        fields = ("title", "text", "question", "explanation", "suggestion")
+        texts = [getattr(part, field) for part in lesson.parts for field in fields]
+        for text in filter(None, (lesson.title, *texts)):
+            assert text.en and CHINESE.search(text.zh), name
+        for choices in filter(None, (part.choices for part in lesson.parts)):
+            assert len(choices.en) == len(choices.zh), name
 
 
 def test_each_visitor_has_a_translator_and_a_link_means_the_same():

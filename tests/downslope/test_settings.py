@@ -1,4 +1,4 @@
-"""What can be done to any runner: schedules, inexact gradients, averaging, and counting its cost."""
+"""What can be done to any runner: schedules, inexact gradients, averaging, and counting."""
 
 import numpy as np
 import pytest

@@ -24,8 +24,9 @@ def _controls(controls: forms.Controls) -> Iterator[Markup]:
         yield controls.toggle(_("Same scale on both axes"), "view.equal_axes")
     if not is_curve and scene.domain:
         yield controls.toggle(_("Gradient field"), "view.field")
-    costs = {name: _(COSTS[name]) for name in offered(scene)}
-    yield controls.menu(_("Count in"), "view.cost", costs)
+    if not scene.challenge:  # its limit is in one unit
+        costs = {name: _(COSTS[name]) for name in offered(scene)}
+        yield controls.menu(_("Count in"), "view.cost", costs)
     yield controls.toggle(_("Log scale for that count"), "view.log_time")
     animations = {"player": _("Smooth player"), "plotly": _("Plain Plotly frames")}
     yield controls.choice(_("Animation"), "view.animation", animations)
