@@ -107,11 +107,11 @@ class NelderMead(Optimizer):
 
     def rule(self) -> list[str]:
         return [
-            r"$w = \arg\max\nolimits_i f(x_i)",
+            r"$w = \operatorname{argmax}_i f(x_i)",
             r"$c = \operatorname{mean}\, \{x_i \ne w\}",
             r"$a = 1 \mid 2 \mid \tfrac12 \mid -\tfrac12",
             r"$n = $c + $a * \left($c - $w\right)",
-            r"$p = \arg\min\nolimits_i f(x_i)",
+            r"$p = \operatorname{argmin}_i f(x_i)",
         ]
 
 

@@ -9,4 +9,4 @@ install("test")
 if not any(map(shutil.which, ("chromium", "chromium-browser"))):
     with_libraries = ["--with-deps"] if sys.platform == "linux" and shutil.which("apt-get") else []
     python("-m", "playwright", "install", *with_libraries, "chromium")
-python("-m", "pytest", "--numprocesses=2", *sys.argv[1:])
+python("-m", "pytest", "--numprocesses=2", "--dist=worksteal", *sys.argv[1:])

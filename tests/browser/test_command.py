@@ -23,15 +23,13 @@ def test_it_runs_links_and_serves(visitor, tmp_path):
     with serving([COMMAND], cwd=tmp_path) as (address, _):
         app = visitor(address).open(path=link)
         expect(app.page.get_by_test_id("scoreboard")).to_contain_text("SGD, clipped")
-        expect(app.page.locator(".stApp")).to_have_css(
-            "color", "rgb(28, 36, 48)"
-        )  # the settings file was found
+        from_the_settings_file = "rgb(28, 36, 48)"
+        expect(app.page.locator(".stApp")).to_have_css("color", from_the_settings_file)
         app.page.goto(address + "lessons?lang=zh")
         app.wait_for_player()
-        expect(app.page.get_by_text("六个优化器")).to_be_visible()  # and so were the lessons
-        expect(
-            app.page.get_by_role("link", name="竞赛", exact=True)
-        ).to_be_visible()  # and the translations
+        from_a_lesson, from_the_catalogue = "拖动起点", "竞赛"
+        expect(app.page.get_by_text(from_a_lesson, exact=True)).to_be_visible()
+        expect(app.page.get_by_role("link", name=from_the_catalogue, exact=True)).to_be_visible()
 
 
 def test_the_library_does_not_import_streamlit(tmp_path):

@@ -21,10 +21,13 @@ def frames_show(scene: Scene, picture: Figure) -> dict[str, Any]:
     if sum(len(trace["x"]) for trace in whole) > MOST_EXACT_POINTS:
         for trace in whole:
             trace |= {axis: trace[axis].astype(np.float32) for axis in "xyz" if axis in trace}
-    for frame in frames:
-        for trace, last in zip(frame["data"], whole, strict=False):
+    figures = {theme.name: first_frame(scene, picture, theme) for theme in THEMES}
+    first_moving = len(picture.ground) + len(picture.still)
+    moving = [frame["data"] for frame in frames]
+    moving += [figure["data"][first_moving:] for figure in figures.values()]
+    for traces in moving:
+        for trace, last in zip(traces, whole, strict=False):
             trace |= {
                 axis: Beginning(last[axis], len(trace[axis])) for axis in "xyz" if axis in last
             }
-    figures = {theme.name: first_frame(scene, picture, theme) for theme in THEMES}
     return {"figures": figures, "frames": frames}
