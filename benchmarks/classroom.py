@@ -129,6 +129,7 @@ def opening(page, query, *wanted):
 
 def after_beale(panel, edit, wanted):
     async def act(visitor, _number):
+        await visitor.open("race", to_link(BEALE))
         await visitor.do({"do": "panel", "value": panel}, edit)
         visitor.check(wanted)
 
@@ -151,7 +152,7 @@ AT_ONCE = {
     "network-deep": opening("network", "?scene=network-deep", "downslope-player"),
     "network": opening("network", "", "downslope-player"),
     "own-network-rates": own_network_rate,
-    "league": opening("compare", comparing("league"), "Wrong side"),
+    "league": opening("compare", comparing("league"), "Download as CSV"),
     "basins": opening("compare", comparing("basins"), "downslope-cards"),
     "tune": after_beale("tune", {"do": "tune"}, "Each runner had 120"),
     "gif": after_beale(
@@ -163,12 +164,12 @@ AT_ONCE = {
 async def all_at_once(act, count):
     """On a new server that has shown the first page. Seconds until the last is served."""
     with serving() as (address, _process):
+        async with socket_to(address) as socket:
+            await Visitor(socket).open("race", "")
         async with AsyncExitStack() as stack:
             visitors = [
                 Visitor(await stack.enter_async_context(socket_to(address))) for _ in range(count)
             ]
-            for visitor in visitors:
-                await visitor.open("race", "")
             await asyncio.sleep(1)
             began = time.perf_counter()
             await asyncio.gather(*map(act, visitors, range(count)))

@@ -15,8 +15,8 @@ from downslope.teaching.explanations import symbols_of, why
 
 # Notation that is known from school, or that only lays the rule out.
 PLAIN = re.compile(
-    r"\\(begin|end)\{\w+\}|\\text\{(else|push| : )\}|\\operatorname\{mean\}|\\\\|"
-    r"\\(left|right|t?frac|sqrt|max|min|arg|exp|sum|cdot|top|[lgn]e|n?mid|nolimits|textstyle)"
+    r"\\(begin|end)\{\w+\}|\\text\{(else|push| : )\}|\\operatorname\{(mean|argmax|argmin)\}|\\\\|"
+    r"\\(left|right|t?frac|sqrt|max|min|exp|sum|cdot|top|[lgn]e|n?mid|nolimits|textstyle)"
     r"(?![a-z])"
 )
 SYMBOL = re.compile(r"\\(?:hat|tilde|bar|text|operatorname)\{[^}]*\}|\\[A-Za-z]+|[A-Za-z]")
