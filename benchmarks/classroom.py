@@ -69,20 +69,22 @@ class Visitor:
         request = BackMsg()
         request.rerun_script.query_string = query.removeprefix("?")
         request.rerun_script.page_name = self.page
-        request.rerun_script.cached_message_hashes.extend(list(self.cached)[-40:])
+        request.rerun_script.cached_message_hashes.extend(self.cached)
         if message:
             state = request.rerun_script.widget_states.widgets.add(id=self.inbox)
             state.json_value = json.dumps({"message": message})
         await self.socket.send(request.SerializeToString())
         self.received, self.shown = 0, {}
+        cached, self.cached = self.cached, {}  # a browser keeps what a run has used, and more
         while True:
             data = await self.socket.recv()
             self.received += len(data)
             reply = ForwardMsg.FromString(data)
             place = tuple(reply.metadata.delta_path)
+            if reply.HasField("ref_hash"):
+                reply = self.cached.get(reply.ref_hash) or cached[reply.ref_hash]
             if reply.metadata.cacheable:
                 self.cached[reply.hash] = reply
-            reply = self.cached[reply.ref_hash] if reply.HasField("ref_hash") else reply
             if reply.delta.HasField("new_element"):
                 self._see(place, reply.delta.new_element)
             elif reply.HasField("script_finished") and not reply.script_finished:

@@ -1,6 +1,8 @@
 """The queue, with real worker processes."""
 
 import os
+import pickle
+import signal
 import time
 from contextlib import ExitStack
 
@@ -124,3 +126,18 @@ def test_a_changed_rate_sends_only_what_changed():
         for lr in (0.001, 0.0012)
     )
     assert len(after.to_bytes(known=before.parts)) < 20_000 < len(after.to_bytes()) / 10
+
+
+@pytest.mark.skipif(os.name == "nt", reason="no such signals")
+def test_a_worker_that_is_paused_in_the_middle_of_a_reply_sends_all_of_it(monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    process = queue.Worker(is_low_priority=False).process
+    pickle.dump(Request(bytes, (1_000_000,)), process.stdin)
+    process.stdin.close()
+    process.stdout.peek(1)  # it has begun, and the pipe cannot hold the rest
+    process.send_signal(signal.SIGSTOP)
+    os.waitpid(process.pid, os.WUNTRACED)
+    process.send_signal(signal.SIGCONT)
+    _kind, result = pickle.load(process.stdout)
+    assert pickle.loads(result) == bytes(1_000_000)
+    process.wait()

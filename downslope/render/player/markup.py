@@ -12,23 +12,26 @@ _EMPTY_ELEMENTS = ("input", "img", "br")
 
 def tag(element: str, /, *children: Child, **attributes: Any) -> Markup:
     """`data_key` is written as `data-key`, and `class_` as `class`. None and False are left out."""
-    written = [
-        Markup(' {}="{}"').format(
-            name.rstrip("_").replace("_", "-"), "" if value is True else value
-        )
+    written = "".join(
+        f' {name.rstrip("_").replace("_", "-")}="{"" if value is True else escape(value)}"'
         for name, value in attributes.items()
         if value is not None and value is not False
-    ]
-    opening = Markup("<{}{}>").format(element, joined(written))
+    )
     if element in _EMPTY_ELEMENTS:
-        return opening
-    return opening + joined(children) + Markup("</{}>").format(element)
+        return Markup(f"<{element}{written}>")
+    return Markup(f"<{element}{written}>{_written(children)}</{element}>")
 
 
 def joined(children: Child) -> Markup:
-    if children is None or isinstance(children, str):
-        return escape(children or "")
-    return Markup("").join(map(joined, children))
+    return Markup(_written(children))
+
+
+def _written(children: Child) -> str:
+    if children is None or isinstance(children, Markup):
+        return children or ""
+    if isinstance(children, str):
+        return escape(children)
+    return "".join(map(_written, children))
 
 
 def edit(do: str, **fields: Any) -> str:

@@ -1,6 +1,7 @@
 """Markdown, with `$…$` for mathematics, as HTML. Anyone may have written it, so it stays text."""
 
 import re
+from functools import lru_cache
 from xml.etree.ElementTree import tostring
 
 from latex2mathml.converter import convert_to_element
@@ -9,6 +10,7 @@ from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 
+@lru_cache(maxsize=256)
 def mathml(latex: str) -> Markup:
     """Brackets keep one size. Without a font for mathematics, browsers stretch them grossly."""
     try:

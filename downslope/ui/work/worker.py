@@ -79,6 +79,8 @@ if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, whose end ends this
     if "--low-priority" in sys.argv and sys.platform != "win32":
         os.nice(LOW_PRIORITY)
-    pipe, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray print must not garble a reply
+    # Under PYTHONUNBUFFERED, a signal can cut a write to `sys.stdout.buffer` short.
+    pipe = os.fdopen(sys.stdout.fileno(), "wb")
+    sys.stdout = sys.stderr  # a stray print must not garble a reply
     with suppress(EOFError, BrokenPipeError):
         serve(sys.stdin.buffer, pipe)
