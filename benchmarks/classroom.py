@@ -180,11 +180,11 @@ async def all_at_once(act, count):
 
 async def student(address, delay, waits, sizes):
     await asyncio.sleep(delay)
+    first = time.perf_counter() + 2 * PERIOD
     async with socket_to(address) as socket:
         visitor = Visitor(socket)
         await visitor.open("race", to_link(BEALE))
         await visitor.do({"do": "panel", "value": "runners"})
-        first = time.perf_counter() + 2 * PERIOD
         for round_ in range(ROUNDS):
             await asyncio.sleep(first + PERIOD * round_ - time.perf_counter())
             lr = random.uniform(5e-4, 2e-3)
@@ -206,7 +206,7 @@ async def map_maker(address):
 async def changing_rates(count, has_map):
     with serving() as (address, process):
         waits, sizes, memory = [], [], []
-        delays = np.linspace(0, 2 * PERIOD, count, endpoint=False)
+        delays = np.random.default_rng(0).uniform(0, 2 * PERIOD, count)
         students = asyncio.gather(*(student(address, delay, waits, sizes) for delay in delays))
         burden = asyncio.create_task(map_maker(address)) if has_map else None
         while not students.done():

@@ -18,7 +18,7 @@ STARTS = 4
 STEPS = 300
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Round:
     """One surface."""
 

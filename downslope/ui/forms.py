@@ -165,10 +165,10 @@ def alert(*text: Child) -> Markup:
     return tag("div", text, class_="ds-notice", role="alert")
 
 
-def scene_link(visit: Visit, label: Child, scene: Scene) -> Markup:
+def scene_link(label: Child, scene: Scene, chosen_language: str | None) -> Markup:
     """A click opens the scene in this tab, as an edit. The address serves for another tab."""
     opens = edit("open", value=to_parameter(scene))
-    return tag("a", label, href=f"./{link_to(scene, visit.tab)}", data_edit=opens)
+    return tag("a", label, href=f"./{link_to(scene, chosen_language)}", data_edit=opens)
 
 
 def copyable(text: str, label: str) -> Markup:

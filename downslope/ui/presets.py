@@ -4,7 +4,8 @@ import streamlit as st
 from markupsafe import Markup
 
 from downslope.i18n import _
-from downslope.render.player.markup import button, edit
+from downslope.render.player.markup import button, edit, joined
+from downslope.render.player.wire import CUT
 from downslope.scene import Scene
 from downslope.scene.formats import matching_preset, presets_beside
 from downslope.scene.presets import PRESETS
@@ -22,7 +23,8 @@ def picker(scene: Scene) -> Markup:
     row, rest = buttons[:IN_THE_ROW], buttons[IN_THE_ROW:]
     if rest:
         title = PRESETS[current].title if current in names[IN_THE_ROW:] else None
-        row.append(forms.section(_(title) if title else _("More"), "more", rest, class_="ds-menu"))
+        more = forms.section(_(title) if title else _("More"), "more", rest, class_="ds-menu")
+        row.append(joined([CUT, more, CUT]))
     return forms.segments(_("Presets"), row, class_="ds-pills")
 
 

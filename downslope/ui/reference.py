@@ -35,7 +35,7 @@ def show(visit: Visit) -> None:
     with rule:
         st.latex(in_symbols(kind()))
         code = pytorch_code(Runner.checked(kind.name), 1)
-        link = forms.scene_link(visit, _("Open in the race"), visit.document.scene)
+        link = forms.scene_link(_("Open in the race"), visit.document.scene, visit.tab.language)
         forms.show(visit, "code", code and forms.copyable(code, _("Copy the code")), link)
     with symbols:
         glossary = tag("div", reference.glossary(kind), class_="ds-method-details")

@@ -24,6 +24,7 @@ PAGES: dict[Page, str] = {
 }
 _HERE = Path(__file__).parent
 _STYLES = course_styles() + "".join(path.read_text("utf-8") for path in sorted(_HERE.glob("*.css")))
+_STYLES = " ".join(_STYLES.split())  # Streamlit goes through every line, on every run
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 _UNDO_ICON = "M9 6l-5 5 5 5M4 11h11a4 4 0 0 1 0 8h-3"
 _REDO_ICON = "M15 6l5 5-5 5M20 11H9a4 4 0 0 0 0 8h3"

@@ -15,7 +15,7 @@ import numpy as np
 
 from downslope.optimizers import Array
 
-SMALLEST_PART = 400  # characters of JSON
+SMALLEST_PART = 200  # characters of JSON
 CUT = "\n"  # long text is cut here, so that only the pieces that have changed are sent
 _TYPES = {"float64": "Float64", "float32": "Float32", "int32": "Int32", "uint8": "Uint8"}
 _as_json = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode

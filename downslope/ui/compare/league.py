@@ -1,15 +1,19 @@
 """The league table."""
 
 from functools import partial
+from threading import Condition
 
 import streamlit as st
+from cachetools import LRUCache, cached
+from markupsafe import Markup
 
 from downslope.analyses.league import STARTS, STEPS, Round, entrants, venues
 from downslope.analyses.tuning import COARSE_TRIALS, FINE_TRIALS, NEVER
 from downslope.errors import SceneError
-from downslope.i18n import _
+from downslope.i18n import _, language
 from downslope.render.player.league import league_table
 from downslope.render.tables import league_csv
+from downslope.scene import Runner
 from downslope.ui import forms
 from downslope.ui.compare import controls
 from downslope.ui.inbox import Visit
@@ -37,7 +41,7 @@ def tool(visit: Visit) -> None:
         for venue in venues(scene):
             with waiting(status, _("Tuning every runner on every surface…")):
                 rounds.append(ask(jobs.league_round, tuple(venue.items())))
-            table.html(league_table(runners, rounds, partial(forms.scene_link, visit)))
+            table.html(_table(runners, tuple(rounds), language(), visit.tab.language))
     except SceneError as error:
         with status:
             show_failure(visit, error, key="failure-league")
@@ -52,3 +56,11 @@ def tool(visit: Visit) -> None:
         "that they have not seen. What carries over is why each method wins or loses here."
     )
     st.html(forms.caption(warning))
+
+
+@cached(LRUCache(maxsize=40), condition=Condition())
+def _table(
+    runners: tuple[Runner, ...], rounds: tuple[Round, ...], _language: str, chosen: str | None
+) -> Markup:
+    """It is written again for each new row, but only once for a whole class."""
+    return league_table(runners, rounds, partial(forms.scene_link, chosen_language=chosen))

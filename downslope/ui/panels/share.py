@@ -19,7 +19,7 @@ from downslope.ui.work import figure_jobs, jobs
 
 def panel(visit: Visit, controls: forms.Controls) -> Markup:
     scene = visit.document.scene
-    link = visit.home + link_to(scene, visit.tab)
+    link = visit.home + link_to(scene, visit.tab.language)
     forms.show(
         visit,
         "link-panel",

@@ -15,7 +15,7 @@ from downslope.ui.state import challenge_edits, course_edits, history
 from downslope.ui.state.export_edits import ask_for_export, choose_control
 from downslope.ui.state.ownership import read_mendable_scene
 from downslope.ui.state.places import locate, with_demo_scene, with_lesson_scene
-from downslope.ui.state.tab import Edit, Page, Tab, page_of
+from downslope.ui.state.tab import Document, Edit, Page, Tab, page_of
 from downslope.ui.work import jobs
 from downslope.ui.work.requests import Busy, ask
 
@@ -52,10 +52,10 @@ def query_of(tab: Tab, page: Page) -> str:
     return urlencode(parameters)
 
 
-def link_to(scene: Scene, tab: Tab) -> str:
+def link_to(scene: Scene, language: str | None) -> str:
     """Relative to the app's first page."""
     page = page_of(scene)
-    showing = Tab(language=tab.language).with_document(page, tab.document(page).but(scene=scene))
+    showing = Tab(language=language).with_document(page, Document(scene=scene))
     return f"{'network' if page == 'network' else ''}?{query_of(showing, page)}"
 
 
