@@ -21,6 +21,11 @@ SERVER = """server {{
 }}"""
 
 
+def racing(place):
+    """A question holds its race back."""
+    return f"{place.key}/shown" if place.part.question else place.key
+
+
 def seconds_until_it_moves(app, address):
     began = time.perf_counter()
     app.page.goto(address, wait_until="commit")
@@ -33,7 +38,8 @@ with tempfile.TemporaryDirectory() as folder, chromium() as browser:
     cli.main(["site", f"{folder}/course"])
     port = free_port()
     address = f"http://127.0.0.1:{port}/course/"
-    first, *others = [place for place in course().places if place.number == 1][:4]
+    openings = [place for place in course().places if place.number == 1]
+    first, *others = [place for place in openings if place.part.show == "race"][:4]
     with (
         running(Path(folder), SERVER.format(port=port, folder=folder), address),
         slow_line(address, latency=0.1, bits_per_second=4e6) as (slow, _line),
@@ -41,7 +47,7 @@ with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         rounds = []
         for _round in range(3):
             app = App(browser, slow)
-            addresses = [f"{slow}#en/{first.key}", *(f"{slow}#en/{it.key}/shown" for it in others)]
+            addresses = [f"{slow}#en/{racing(place)}" for place in (first, *others)]
             rounds.append([seconds_until_it_moves(app, each) for each in addresses])
             app.context.close()
     firsts, *laters = zip(*rounds, strict=True)

@@ -52,7 +52,9 @@ def words(place: Place, prediction: int | None, is_changed: bool = False) -> Mar
     """`is_changed` says that the scene is no longer the one that the words are about."""
     part = place.part
     question = part.question and tag("h2", inline_markdown(part.question.shown()))
-    if part.question and prediction is None:
+    if part.question and prediction is None and part.text:
+        first, second = joined(_opening(part)), joined([question, _quiz(place)])
+    elif part.question and prediction is None:
         first, second = joined([_opening(part), question]), _quiz(place)
     elif part.question:
         first = joined([_opening(part), question, _verdict(part, prediction), _change_notice()])

@@ -21,14 +21,18 @@ export default async function (component) {{
   mount(component.parentElement.latest);
 }}
 """
-# Fetched side by side from the first moment, and not one after another as each is found.
+# Plotly takes longest, so it is asked for first. The modules are then fetched side by side, and
+# not one after another as each is found.
 _PRELOAD = """
 if (!document.querySelector("meta[name=plotly]")) {{
   const add = (tag, fields) =>
     document.head.append(Object.assign(document.createElement(tag), fields));
-  for (const path of {paths})
-    add("link", {{ rel: "modulepreload", href: `component/{scripts}/${{path}}` }});
+  const address = (path) => new URL(`component/{scripts}/${{path}}`, document.baseURI).href;
   add("meta", {{ name: "plotly", content: "component/{plotly}/plotly.min.js" }});
+  import(address("app/plotly.js")).then(({{ loadPlotly }}) => {{
+    loadPlotly();
+    for (const path of {paths}) add("link", {{ rel: "modulepreload", href: address(path) }});
+  }});
 }}
 """
 

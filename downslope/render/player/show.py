@@ -36,6 +36,8 @@ def race_show(
     charts = [*race_charts(race), *training.plane_chart(race)]
     charts += [*training.layer_charts(race, snapshots), *extra_charts]
     front = next((chart for chart in charts if chart.name == scene.view.chart), charts[0])
+    if scene.view.controls is not None:  # the author has chosen what shows
+        charts = [front]
     inset = data_chart(race)
     runners = zip(scene.runners, race.traces, strict=True)
     picture = race_picture(race, extra_marks)

@@ -1,7 +1,6 @@
 // Connects the outbox to Python's inbox.
 
 import { outbox } from "./outbox.js";
-import { loadPlotly } from "./plotly.js";
 
 // After a restart Streamlit reconnects, but runs nothing.
 const connection = new MutationObserver(([{ target }]) => {
@@ -13,7 +12,6 @@ const connection = new MutationObserver(([{ target }]) => {
 export function mount({ parentElement, setStateValue }) {
   const app = parentElement.closest(".stApp");
   if (!app) return;
-  loadPlotly(); // long before there is anything to draw
   connection.observe(app, { attributeFilter: ["data-test-connection-state"] });
   Object.assign(app, { outbox }); // for tests and the browser's console
   outbox.connect((message) => setStateValue("message", message));

@@ -1,6 +1,4 @@
-// Plotly, and the theme that it is to be drawn in.
-
-import { element } from "../dom.js";
+// Plotly, and the theme that it is to be drawn in. It imports nothing, so that it can start first.
 
 const LONGEST_PAUSE = 10_000; // milliseconds between tries
 
@@ -29,7 +27,7 @@ async function fetchPlotly(cache) {
   const address = document.querySelector("meta[name=plotly]")?.getAttribute("content") ?? "";
   const response = await fetch(address, { cache });
   if (!response.ok) throw new Error(response.statusText);
-  const script = element("script");
+  const script = document.createElement("script");
   script.src = URL.createObjectURL(new Blob([await response.text()], { type: "text/javascript" }));
   await new Promise((resolve, reject) => {
     [script.onload, script.onerror] = [resolve, reject];
