@@ -47,7 +47,7 @@ def run() -> None:
     use_language(visit.tab.language or st.context.locale)
     inbox.send_receipt(visit)
     unloaded = _("The drawing library could not be fetched. Trying again…")
-    top_bar = None if st.context.is_embedded else _top_bar(visit)
+    top_bar = None if st.context.is_embedded else [_top_bar(visit), _way_in(visit)]
     forms.show(visit, "top-bar", top_bar, tag("p", unloaded, class_="ds-notice ds-if-unloaded"))
     token = _visit.set(visit)
     try:
@@ -80,7 +80,6 @@ def _top_bar(visit: Visit) -> Markup:
         "div",
         tag("span", Markup(_LOGO), tag("b", "Downslope"), class_="ds-logo"),
         tag("nav", links),
-        _way_in(visit),
         _undo_and_redo(visit),
         button(LANGUAGES[other], edit("language", value=other), lang=other),
         class_="ds-top-bar",
