@@ -1,7 +1,7 @@
 // The scoreboard, with the live controls in its rows.
 
 import { Controls } from "./controls.js";
-import { element } from "./dom.js";
+import { element, setText } from "./dom.js";
 import { canFollow } from "./live.js";
 
 /** @import {Edit, Show} from "./types.js" */
@@ -135,7 +135,7 @@ function overwrite(row, texts) {
     const { dataset } = cell;
     if (texts) dataset.final ??= cell.textContent ?? "";
     const wanted = texts?.[column] ?? dataset.final;
-    if (wanted !== undefined && cell.textContent !== wanted) cell.textContent = wanted;
+    if (wanted !== undefined) setText(cell, wanted);
   });
 }
 

@@ -42,6 +42,16 @@ export function rename(control, name) {
     control.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${path}"/></svg>`;
 }
 
+/**
+ * For text that changes on every frame. Given a new node, as `textContent` makes, the browser would
+ * work out the whole page's styles again.
+ * @param {Element} place @param {string} text
+ */
+export function setText(place, text) {
+  const node = place.firstChild ?? place.appendChild(new Text());
+  if (node.nodeValue !== text) node.nodeValue = text;
+}
+
 /** Give every named control its words in the visitor's language. @param {HTMLElement} root @param {Record<string, string>} words */
 export function translate(root, words) {
   for (const control of /** @type {NodeListOf<HTMLElement>} */ (

@@ -264,7 +264,7 @@ export class Player {
     this.board.draw(show, position, preview);
     this.transport.draw();
     if (this.#shown.opening === this.show?.opening) this.suspense.draw();
-    this.toolbar.restore.hidden = !preview || Boolean(this.outbox);
+    this.toolbar.restore.toggleAttribute("hidden", !preview || Boolean(this.outbox));
     this.root.dataset.step = String(clock.step);
     this.root.toggleAttribute("data-preview", Boolean(preview));
     this.#followAnatomy(show);

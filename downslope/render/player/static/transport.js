@@ -1,6 +1,6 @@
 // The row of controls under the picture.
 
-import { button, element, rename, translate } from "./dom.js";
+import { button, element, rename, setText, translate } from "./dom.js";
 
 /** @import {Clock} from "./clock.js" */
 /** @import {Show} from "./types.js" */
@@ -63,6 +63,6 @@ export class Transport {
     }
     this.loop.ariaPressed = String(looping);
     this.scrubber.valueAsNumber = step;
-    this.counter.textContent = `${step} / ${steps}`;
+    setText(this.counter, `${step} / ${steps}`);
   }
 }

@@ -12,7 +12,8 @@ export async function mount({ parentElement, data }) {
   if (!show) return;
   /** @type {any} */
   const plot =
-    parentElement.firstElementChild ?? parentElement.appendChild(element("div", "ds-frames"));
+    parentElement.querySelector(".ds-frames") ??
+    parentElement.appendChild(element("div", "ds-frames"));
   const { data: traces, layout } = show.figures[themeOf(parentElement)];
   const playhead = plot.layout?.sliders[0].active;
   const config = { ...PLOTLY_CONFIG, responsive: true };
