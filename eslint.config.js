@@ -1,4 +1,12 @@
 import js from "@eslint/js";
 
 // Undefined names are left to the type check, which knows the browser's.
-export default [js.configs.recommended, { rules: { "no-undef": "off", eqeqeq: "error", "no-eval": "error", "prefer-const": "error" } }];
+const rules = {
+  "no-undef": "off",
+  eqeqeq: "error",
+  "no-eval": "error",
+  "prefer-const": "error",
+  "max-len": ["error", 100],
+};
+
+export default [js.configs.recommended, { rules }];

@@ -106,9 +106,8 @@ def surrogates(visit: Visit) -> None:
 def batch_size(visit: Visit) -> None:
     words = _(
         "How far a minibatch's gradient is from the true one, at the start. Examples are drawn "
-        "with "
-        "replacement, so four times the work halves the error. Without replacement, a batch of all "
-        "has none."
+        "with replacement, so four times the work halves the error. Without replacement, a batch "
+        "of all has none."
     )
     controls.show(visit, forms.caption(words))
     show_cards(visit, _("Working…"), cards.batch_size, visit.document.scene)

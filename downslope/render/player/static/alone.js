@@ -27,7 +27,13 @@ export async function loadPacked(text) {
 /** @type {Player | undefined} */
 let player;
 
-/** There is one player, which moves to the latest place. @param {Element} place @param {Show} show */
+/**
+ * There is one player, which moves to the latest place.
+ *
+ * @param {Element} place
+ *
+ * @param {Show} show
+ */
 export function showAlone(place, show) {
   const shown = (player ??= new Player(/** @type {any} */ (window).Plotly));
   const dark = matchMedia("(prefers-color-scheme: dark)");

@@ -20,7 +20,13 @@ export class Charts {
   /** @type {Chart | null} */ #chart = null;
   #plotted = "";
 
-  /** @param {any} Plotly @param {(name: string) => void} choose @param {(step: number) => void} seek */
+  /**
+   * @param {any} Plotly
+   *
+   * @param {(name: string) => void} choose
+   *
+   * @param {(step: number) => void} seek
+   */
   constructor(Plotly, choose, seek) {
     this.Plotly = Plotly;
     this.seek = seek;

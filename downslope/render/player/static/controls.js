@@ -204,7 +204,11 @@ function valueOf(control) {
   return control.dataset.scale === "log-count" ? Math.round(value) : value;
 }
 
-/** A slider stays put if it already means its value, or keys could not move it. @param {HTMLInputElement} slider */
+/**
+ * A slider stays put if it already means its value, or keys could not move it.
+ *
+ * @param {HTMLInputElement} slider
+ */
 function placeSlider(slider) {
   const value = Number(slider.dataset.value);
   slider.ariaValueText = String(value);
@@ -212,7 +216,13 @@ function placeSlider(slider) {
   slider.valueAsNumber = slider.dataset.scale ? Math.log10(value || Number.MIN_VALUE) : value;
 }
 
-/** One byte past the limit is enough for Python to refuse it. @param {File} file @param {number} limit */
+/**
+ * One byte past the limit is enough for Python to refuse it.
+ *
+ * @param {File} file
+ *
+ * @param {number} limit
+ */
 async function inBase64(file, limit) {
   const bytes = new Uint8Array(await file.slice(0, limit + 1).arrayBuffer());
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));

@@ -25,7 +25,13 @@ export function element(tag, className = "", ...children) {
   return made;
 }
 
-/** A button that shows an icon if `name` has one, and else its words. @param {string} name @param {() => void} action */
+/**
+ * A button that shows an icon if `name` has one, and else its words.
+ *
+ * @param {string} name
+ *
+ * @param {() => void} action
+ */
 export function button(name, action) {
   const made = element("button", "ds-button");
   made.type = "button";
@@ -52,7 +58,13 @@ export function setText(place, text) {
   if (node.nodeValue !== text) node.nodeValue = text;
 }
 
-/** Give every named control its words in the visitor's language. @param {HTMLElement} root @param {Record<string, string>} words */
+/**
+ * Give every named control its words in the visitor's language.
+ *
+ * @param {HTMLElement} root
+ *
+ * @param {Record<string, string>} words
+ */
 export function translate(root, words) {
   for (const control of /** @type {NodeListOf<HTMLElement>} */ (
     root.querySelectorAll("[data-name]")
@@ -63,7 +75,15 @@ export function translate(root, words) {
   }
 }
 
-/** Size a canvas to its box, and clear it. Drawing is then in CSS pixels. @param {HTMLCanvasElement} canvas @param {number} width @param {number} height */
+/**
+ * Size a canvas to its box, and clear it. Drawing is then in CSS pixels.
+ *
+ * @param {HTMLCanvasElement} canvas
+ *
+ * @param {number} width
+ *
+ * @param {number} height
+ */
 export function freshContext(canvas, width, height) {
   const ratio = window.devicePixelRatio;
   const [wide, high] = [Math.round(width * ratio), Math.round(height * ratio)];

@@ -27,7 +27,8 @@ function onPlane({ xaxis, yaxis, width, height }) {
     width: xaxis._length,
     height: yaxis._length,
   };
-  const [[x0, x1], [y0, y1]] = [xaxis.range, yaxis.range]; // Plotly keeps these current during a gesture
+  // Plotly keeps these current during a gesture.
+  const [[x0, x1], [y0, y1]] = [xaxis.range, yaxis.range];
   // On log axes, step 0 has no place, and a line to a loss of 0 runs off the bottom.
   const alongX = xaxis.type === "log" ? (/** @type {number} */ x) => Math.log10(x || NaN) : Number;
   const alongY =
@@ -86,7 +87,13 @@ function pixels(count, place) {
   return { x, y };
 }
 
-/** A 4 × 4 matrix, stored by columns, times a vector. @param {ArrayLike<number>} m @param {number[]} v */
+/**
+ * A 4 × 4 matrix, stored by columns, times a vector.
+ *
+ * @param {ArrayLike<number>} m
+ *
+ * @param {number[]} v
+ */
 function times(m, [a, b, c, d]) {
   return [
     m[0] * a + m[4] * b + m[8] * c + m[12] * d,
@@ -98,7 +105,8 @@ function times(m, [a, b, c, d]) {
 
 /**
  * Whether the surface stands between a point and the eye: walk the ray over the grid of heights.
- * @param {{x: Float64Array, y: Float64Array, z: Float32Array[]}} surface @param {number[]} point @param {number[]} eye
+ * @param {{x: Float64Array, y: Float64Array, z: Float32Array[]}} surface
+ * @param {number[]} point @param {number[]} eye
  */
 function isBehind({ x, y, z }, point, eye) {
   const last = x.length - 1;
@@ -147,7 +155,13 @@ export function surfaceLocator(plot, projection) {
   };
 }
 
-/** Call back whenever WebGL has drawn, or the trails would lag a frame behind an orbit. @param {any} plot @param {() => void} callback */
+/**
+ * Call back whenever WebGL has drawn, or the trails would lag a frame behind an orbit.
+ *
+ * @param {any} plot
+ *
+ * @param {() => void} callback
+ */
 export function afterRender(plot, callback) {
   const glplot = plot._fullLayout.scene?._scene?.glplot;
   if (!glplot || glplot.hasTrails) return;

@@ -5,7 +5,11 @@ import { hasUnsentText } from "./controls.js";
 const TYPING = "input:not(.ds-scrubber), textarea, select, [contenteditable], [role=menu]";
 const CLICKABLE = "button, summary, a, input:is([type=checkbox], [type=radio], [type=range])";
 
-/** @param {HTMLElement} root @param {Record<string, (event: KeyboardEvent) => void>} actions By `event.key`. */
+/**
+ * @param {HTMLElement} root
+ *
+ * @param {Record<string, (event: KeyboardEvent) => void>} actions By `event.key`.
+ */
 export function listenToKeys(root, actions) {
   document.addEventListener("keydown", (event) => {
     const target = /** @type {HTMLElement} */ (event.target);

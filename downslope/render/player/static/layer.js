@@ -121,7 +121,15 @@ export class Layer {
   }
 }
 
-/** @param {Painter} painter @param {Mark} mark @param {Polyline} polyline @param {number} position */
+/**
+ * @param {Painter} painter
+ *
+ * @param {Mark} mark
+ *
+ * @param {Polyline} polyline
+ *
+ * @param {number} position
+ */
 function head(painter, mark, { pixels }, position) {
   const index = indexAt(mark.steps, position);
   const at = pointAt(pixels, index);

@@ -42,7 +42,13 @@ export class Live {
   }
 }
 
-/** Whether the browser can redraw all that an edit changes. @param {Show} show @param {Edit} edit */
+/**
+ * Whether the browser can redraw all that an edit changes.
+ *
+ * @param {Show} show
+ *
+ * @param {Edit} edit
+ */
 export function canFollow({ live }, { path = "", runner }) {
   if (!live) return false;
   const input = path.replace(/^runner\./, "");

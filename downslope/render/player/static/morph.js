@@ -21,7 +21,13 @@ export function morph(root, html, showValue) {
   morphChildren(root, template.content, showValue);
 }
 
-/** @param {Element} parent @param {Node} model @param {(control: Element, model: Element) => void} showValue */
+/**
+ * @param {Element} parent
+ *
+ * @param {Node} model
+ *
+ * @param {(control: Element, model: Element) => void} showValue
+ */
 function morphChildren(parent, model, showValue) {
   const unclaimed = [...parent.childNodes];
   const pairs = [...model.childNodes].map((wanted) => {
@@ -41,7 +47,13 @@ function morphChildren(parent, model, showValue) {
   }
 }
 
-/** @param {Node} node @param {Node} model @param {(control: Element, model: Element) => void} showValue */
+/**
+ * @param {Node} node
+ *
+ * @param {Node} model
+ *
+ * @param {(control: Element, model: Element) => void} showValue
+ */
 function morphNode(node, model, showValue) {
   if (!(node instanceof Element && model instanceof Element)) {
     if (node.nodeValue !== model.nodeValue) node.nodeValue = model.nodeValue;

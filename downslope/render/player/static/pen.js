@@ -141,7 +141,13 @@ function standingApart({ x, y }) {
   });
 }
 
-/** How many of some rising numbers are at most `value`. @param {ArrayLike<number>} numbers @param {number} value */
+/**
+ * How many of some rising numbers are at most `value`.
+ *
+ * @param {ArrayLike<number>} numbers
+ *
+ * @param {number} value
+ */
 export function countUpTo(numbers, value) {
   let [low, high] = [0, numbers.length];
   while (low < high) {

@@ -12,7 +12,15 @@ export const PLOTLY_CONFIG = {
   showAxisDragHandles: false,
 };
 
-/** A copy with type, margins and lines to suit a big screen. @param {Figure} figure @param {number} weight @returns {Figure} */
+/**
+ * A copy with type, margins and lines to suit a big screen.
+ *
+ * @param {Figure} figure
+ *
+ * @param {number} weight
+ *
+ * @returns {Figure}
+ */
 export function enlarged({ data, layout }, weight) {
   const copy = structuredClone(layout);
   copy.font.size *= weight;
@@ -56,7 +64,15 @@ export class Picture {
     return this.#mode ? projectionOf(this.plot) : null;
   }
 
-  /** Plot only what has changed. @param {Show} show @param {ThemeName} theme @param {number} weight */
+  /**
+   * Plot only what has changed.
+   *
+   * @param {Show} show
+   *
+   * @param {ThemeName} theme
+   *
+   * @param {number} weight
+   */
   async update(show, theme, weight) {
     const { picture, mode } = show;
     const { data, layout } = enlarged(picture.figures[theme], weight);
@@ -114,7 +130,9 @@ export class Picture {
     );
   }
 
-  /** The ranges on screen are no longer those of the figure, so the next update must plot it again. */
+  /**
+   * The ranges on screen are no longer those of the figure, so the next update must plot it again.
+   */
   forget() {
     this.#drawn = "";
   }
@@ -161,7 +179,9 @@ export class Picture {
     this.Plotly.relayout(this.plot, { "scene.camera": plotlyCamera(camera) });
   }
 
-  /** Tell Python where the camera is, if it has moved. It eases to a stop after the gesture ends. */
+  /**
+   * Tell Python where the camera is, if it has moved. It eases to a stop after the gesture ends.
+   */
   reportCameraAtRest() {
     const [camera, drawn] = [cameraOf(this.plot), this.#drawn];
     clearTimeout(this.#cameraTimer);
@@ -199,7 +219,8 @@ export class Picture {
     return camera ? { "scene.camera": plotlyCamera(camera) } : {};
   }
 
-  // Plotly pans on Shift when its mode is "zoom". A plain drag never reaches it: that moves the start.
+  // Plotly pans on Shift when its mode is "zoom". A plain drag never reaches it: that moves the
+  // start.
   #dragmode() {
     return this.isPanning || !this.canMoveStart ? "pan" : "zoom";
   }

@@ -120,7 +120,11 @@ export class Player {
     return this.outbox?.send({ ...edit, page: this.show?.page }) ?? 0;
   }
 
-  /** For a gesture, which means something only on the surface that is on screen. @param {Edit} edit */
+  /**
+   * For a gesture, which means something only on the surface that is on screen.
+   *
+   * @param {Edit} edit
+   */
   #report(edit) {
     const onSurface = { ...edit, surface: this.#shown?.surface };
     return (edit.gesture ? this.#change(onSurface) : this.#send(onSurface)) > 0;
@@ -214,7 +218,8 @@ export class Player {
   async #plot() {
     const { show, theme, stage } = this;
     if (!show) return;
-    // A figure that predates the visitor's latest gesture would undo it. Paths on the same ground may go ahead.
+    // A figure that predates the visitor's latest gesture would undo it. Paths on the same ground
+    // may go ahead.
     const isBehind = stage.isBusy || this.#isBehind;
     const isSame = show === this.#shown && this.#chart === this.#shownChart;
     if (isBehind && this.#shown && (isSame || show.picture.key !== this.#shown.picture.key)) return;

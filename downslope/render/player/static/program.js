@@ -190,7 +190,8 @@ function execute(code, slots) {
       case 50: slots[to] = Math.trunc(a); break;
       case 51: slots[to] = roundHalfToEven(a); break;
       case 52: slots[to] = remainder(a, b); break;
-      case 53: slots[to] = b < 0 || Object.is(b, -0) ? -Math.abs(a) : Math.abs(a); break; // copysign
+      // copysign
+      case 53: slots[to] = b < 0 || Object.is(b, -0) ? -Math.abs(a) : Math.abs(a); break;
       default: throw new RangeError(`There is no operation ${code[at]}.`);
     }
   }

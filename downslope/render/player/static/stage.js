@@ -22,12 +22,16 @@ export class Stage {
   #locate = (at) => at;
   /** @type {Style | null} */
   #style = null;
-  /** The start under the pointer, in pixels, while it is dragged. @type {number[] | null} */ dragged =
-    null;
+  /** The start under the pointer, in pixels, while it is dragged. @type {number[] | null} */
+  dragged = null;
   /** The one that was last drawn. @type {Show | null} */ show = null;
   #isPressed = false;
-  /** Where a finger came down, while it may still be the beginning of a scroll. @type {number[] | null} */ #touchedAt =
-    null;
+  /**
+   * Where a finger came down, while it may still be the beginning of a scroll.
+   *
+   * @type {number[] | null}
+   */
+  #touchedAt = null;
   #lastWheel = -Infinity;
   #step = 0;
   #gesture = "";
@@ -66,7 +70,9 @@ export class Stage {
     addEventListener("pointercancel", () => this.#release(null), true);
   }
 
-  /** True during a zoom, pan or orbit, when a new figure would pull the view from under the pointer. */
+  /**
+   * True during a zoom, pan or orbit, when a new figure would pull the view from under the pointer.
+   */
   get isBusy() {
     return (this.#isPressed && !this.dragged) || performance.now() - this.#lastWheel < 400;
   }
@@ -181,7 +187,8 @@ export class Stage {
   #move(event) {
     const at = this.#at(event);
     if (this.dragged) {
-      // The browser takes an upright swipe for scrolling, so a finger drags only once it has gone sideways.
+      // The browser takes an upright swipe for scrolling, so a finger drags only once it has gone
+      // sideways.
       const [across, up] = at.map((value, n) => Math.abs(value - (this.#touchedAt ?? at)[n]));
       if (across > SLIP && across > up) this.#touchedAt = null;
       if (!this.#touchedAt) this.#moveStart(at, true);
@@ -193,8 +200,8 @@ export class Stage {
       at[0] > this.root.clientWidth / 2,
       at[1] > this.root.clientHeight / 2,
     ];
-    const away = `translate(${isRight ? "calc(-100% - 14px)" : "14px"}, ${isLow ? "calc(-100% - 14px)" : "14px"})`;
-    this.tip.style.transform = `translate(${at[0]}px, ${at[1]}px) ${away}`;
+    const away = [isRight, isLow].map((isFar) => (isFar ? "calc(-100% - 14px)" : "14px"));
+    this.tip.style.transform = `translate(${at[0]}px, ${at[1]}px) translate(${away.join()})`;
   }
 
   /** @param {PointerEvent | null} event Null if the browser has taken the gesture over. */

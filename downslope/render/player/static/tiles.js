@@ -55,7 +55,15 @@ export class Tiles {
   }
 }
 
-/** @param {HTMLCanvasElement} canvas @param {NonNullable<Show["tiles"]>} tiles @param {Uint8Array} chances @param {ThemeName} theme */
+/**
+ * @param {HTMLCanvasElement} canvas
+ *
+ * @param {NonNullable<Show["tiles"]>} tiles
+ *
+ * @param {Uint8Array} chances
+ *
+ * @param {ThemeName} theme
+ */
 function paint(canvas, { size, x, y, classes }, chances, theme) {
   const image = new ImageData(size, size);
   const [low, middle, high] = SHADES[theme];

@@ -13,7 +13,13 @@ export class Transport {
   speed = element("select", "ds-speed");
   /** @type {Record<string, string>} */ #words = {};
 
-  /** @param {Clock} clock @param {(speed: number) => void} setSpeed @param {() => void} toggleFullscreen */
+  /**
+   * @param {Clock} clock
+   *
+   * @param {(speed: number) => void} setSpeed
+   *
+   * @param {() => void} toggleFullscreen
+   */
   constructor(clock, setSpeed, toggleFullscreen) {
     this.clock = clock;
     this.play = button("play", () => clock.toggle());

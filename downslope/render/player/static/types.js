@@ -6,7 +6,8 @@
  * @typedef {{x: Numbers, y: Numbers, z?: Numbers}} Path  In the figure's coordinates.
  * @typedef {{data: any[], layout: any}} Figure
  * @typedef {{elevation: number, azimuth: number, distance: number, center: number[]}} Camera
- * @typedef {{camera: Camera | null, speed: number, chart: string, paused_at: number | null}} Looking
+ * @typedef {{camera: Camera | null, speed: number, chart: string,
+ *   paused_at: number | null}} Looking
  *
  * @typedef {Record<ThemeName, string>} Colors
  * @typedef {{label: string, colors: Colors, losses: Numbers, arrival: number | null}} Runner
@@ -113,7 +114,8 @@
  *
  * @typedef {(edit: Edit) => boolean} Report  False if there is no server, as in a saved page.
  * @typedef {{send: (edit: Edit) => number, last: number, isIdle: boolean}} Outbox
- * @typedef {{x: Float64Array, y: Float64Array, hidden?: Uint8Array}} Pixels  NaN where not drawable.
+ * @typedef {{x: Float64Array, y: Float64Array, hidden?: Uint8Array}} Pixels
+ *   NaN where not drawable.
  * @typedef {{left: number, top: number, width: number, height: number}} Area
  */
 export {};

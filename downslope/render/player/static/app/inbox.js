@@ -8,7 +8,11 @@ const connection = new MutationObserver(([{ target }]) => {
     outbox.resend();
 });
 
-/** @param {{parentElement: HTMLElement, setStateValue: (name: string, value: any) => void}} component */
+/**
+ * @param {object} component
+ * @param {HTMLElement} component.parentElement
+ * @param {(name: string, value: any) => void} component.setStateValue
+ */
 export function mount({ parentElement, setStateValue }) {
   const app = parentElement.closest(".stApp");
   if (!app) return;

@@ -148,7 +148,11 @@ class Outbox {
   }
 }
 
-/** Embedded players on one page would share it, and a browser may deny it. @param {(storage: Storage) => void} use */
+/**
+ * Embedded players on one page would share it, and a browser may deny it.
+ *
+ * @param {(storage: Storage) => void} use
+ */
 function withStorage(use) {
   try {
     if (!isEmbedded) use(sessionStorage);

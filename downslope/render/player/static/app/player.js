@@ -8,7 +8,11 @@ import { loadPlotly, themeOf } from "./plotly.js";
 /** @type {Player | undefined} */
 let player;
 
-/** Give the player the rest of the window, however tall the things above it are. @param {HTMLElement} root */
+/**
+ * Give the player the rest of the window, however tall the things above it are.
+ *
+ * @param {HTMLElement} root
+ */
 function fillWindow(root) {
   const page = root.closest("[data-testid=stMain]");
   if (!(page instanceof HTMLElement) || document.fullscreenElement === root) return;
