@@ -20,7 +20,7 @@ def python(*arguments: str) -> None:
 def install(extra: str = "", *others: str) -> None:
     """Skipped while `pyproject.toml` is unchanged, so that the app also starts offline.
 
-    `others` are further requirements.
+    `others` are further requirements, or options for pip.
     """
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Downslope needs Python 3.11 or newer.")

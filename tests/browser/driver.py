@@ -109,7 +109,7 @@ class App:
 
     @property
     def scene(self):
-        return from_link(self.page.url)
+        return from_link(self.page.evaluate("location.href"))  # `page.url` can lag
 
     def js(self, expression):
         """Evaluate with `player` in scope."""

@@ -144,7 +144,18 @@ def test_every_page_at_every_width(app, path):
             return is_roomy and main.evaluate("(main) => main.scrollWidth <= main.clientWidth")
 
         app.until(fits)
-        for link in app.page.locator(".ds-top-bar nav a").all():
+        assert app.page.get_by_text("Start here").is_visible() == (path == "")
+        for link in app.page.locator(".ds-top-bar nav a, .ds-way-in").all():
             expect(link).to_be_in_viewport(ratio=0.95)
         for answer in app.page.locator(".ds-quiz label").all():
             assert answer.bounding_box()["height"] >= 44
+
+
+def test_a_plain_part_shows_only_what_matters_and_can_be_started_over(app):
+    app.open(path="lessons?lesson=one-ball&part=2")
+    expect(app.player.locator("[data-setting]")).to_have_count(1)
+    expect(app.player.get_by_text("Step length")).to_have_count(0)
+    app.type("0.lr", "1.1")
+    expect(app.page.get_by_test_id("scoreboard")).to_contain_text("Diverged")
+    app.press("Start over")
+    expect(app.box("0.lr")).to_have_value("0.1")

@@ -8,6 +8,7 @@ import downslope
 from downslope.render.picture import viewport_of
 from downslope.scene import complete, preset, to_link
 from downslope.teaching.challenges import code_of
+from downslope.ui.forms import Controls
 from downslope.ui.state.edits import apply, query_of
 from downslope.ui.state.tab import Edit, Tab
 
@@ -180,3 +181,9 @@ def test_a_runner_keeps_its_shape_when_another_is_removed():
 )
 def test_released_challenges_keep_their_codes(name, code):
     assert code_of(downslope.race(FIXTURES / f"{name}.json").scene) == code
+
+
+def test_a_refusal_on_compare_stays_there():
+    user = User().do("set", 99, path="compare.runner", page="compare")
+    controls = Controls(user.tab.document("race"))
+    assert controls.page_notices("compare") and not controls.page_notices("race")

@@ -164,12 +164,9 @@ def test_the_command_takes_a_size_a_title_and_panels(tmp_path):
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
 def test_a_stopped_export_is_quiet_and_leaves_nothing(stop, status, tmp_path):
     command = [sys.executable, "-m", "downslope", "run", "radford-beale", "--progress"]
-    with subprocess.Popen(
-        [*command, "-o", tmp_path / "a.gif"],
-        cwd=ROOT,
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # as in a terminal
-    ) as process:
+    command += ["-o", tmp_path / "a.gif"]
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a child would inherit "ignore"
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE) as process:
         while process.stderr.read(1) not in (b"%", b""):  # until it is at work
             pass
         process.send_signal(stop)

@@ -133,8 +133,7 @@ def mp4(scene: Scene, panels: Sequence[Panel], layout: Layout) -> bytes:
         raise SceneError(
             N_(
                 "MP4 needs ffmpeg, which was not found. Install it (apt install ffmpeg, brew "
-                "install ffmpeg, or "
-                "winget install ffmpeg), or save a GIF."
+                "install ffmpeg, or winget install ffmpeg), or save a GIF."
             )
         )
     steps, durations = timeline(scene)
