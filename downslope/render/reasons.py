@@ -68,6 +68,7 @@ def reason(race: RaceResult, index: int) -> str:
     run, trace = race.runs[index], race.traces[index]
     sentences = [
         _how_it_ended(race, run, trace),
+        _which_loss(trace),
         _instability(run, trace),
         _passing(trace),
         _early_stopping(run, trace),
@@ -178,6 +179,11 @@ def _instability(run: Run, trace: Trace) -> str:
         "limit": short_number(float(limit), digits or 3),
     }
     return words.format(step=steps[past[0]], **shown)
+
+
+def _which_loss(trace: Trace) -> str:
+    """The scoreboard's own figure is then the validation loss."""
+    return _("That is on the training data.") if "validation_loss" in trace.metrics else ""
 
 
 def _passing(trace: Trace) -> str:

@@ -87,6 +87,8 @@ def goal_sentence(race: RaceResult) -> str:
     goal = race.scene.goal
     if goal.kind == "leave":
         return _("Goal: leave the domain")
+    if goal.kind == "loss" and "validation_loss" in race.traces[0].metrics:
+        return _("Goal: a training loss of {loss:.10g} or less").format(loss=goal.loss)
     if goal.kind == "loss":
         return _("Goal: a loss of {loss:.10g} or less").format(loss=goal.loss)
     if not race.minima:

@@ -188,3 +188,8 @@ def test_a_diverged_or_dead_network_is_reported_and_still_drawn(runner):
 def test_what_does_not_fit_is_refused(runner, fields, words):
     with pytest.raises(SceneError, match=words):
         scene_of(runner, **fields)
+
+
+def test_a_training_loss_is_called_so_beside_the_validation_loss():
+    board = repr(downslope.race(preset("network-moons").but(steps=8)))
+    assert "Goal: a training loss" in board and board.count("on the training data") == 4
