@@ -7,6 +7,7 @@ import numpy as np
 from downslope.analyses.races import RaceResult
 from downslope.engine import Outcome, Run, Trace
 from downslope.engine.recorder import window_edges
+from downslope.engine.trends import SWINGING
 from downslope.i18n import N_, _
 from downslope.numerals import short_number
 from downslope.surfaces import eigen, is_as_low, length
@@ -103,16 +104,20 @@ def _how_it_ended(race: RaceResult, run: Run, trace: Trace) -> str:
     digits = _digits_to_tell_apart(numbers["earlier"], numbers["last"]) or 3
     if trace.outcome == Outcome.MOVING:
         written |= {name: short_number(numbers[name], digits) for name in ("earlier", "last")}
-    return _sentence(race, run, trace).format(
-        step=trace.steps, count=trace.steps - since, **written
-    )
+    count = trace.steps - since
+    is_every_step = recent.shape[1] == count + 1
+    swings = is_every_step and count * numbers["swing"] > SWINGING * numbers["moved"]
+    sentence = _sentence(race, run, trace, written, bool(swings))
+    return sentence.format(step=trace.steps, count=count, **written)
 
 
 def _digits_to_tell_apart(a: float, b: float) -> int | None:
     return next((digits for digits in range(3, 13) if f"{a:.{digits}g}" != f"{b:.{digits}g}"), None)
 
 
-def _sentence(race: RaceResult, run: Run, trace: Trace) -> str:
+def _sentence(
+    race: RaceResult, run: Run, trace: Trace, written: dict[str, str], swings: bool
+) -> str:
     outcome = trace.outcome
     if outcome == Outcome.UNDEFINED:
         return _("Ended after step {step}: the next one leads to where there is no value.")
@@ -126,6 +131,8 @@ def _sentence(race: RaceResult, run: Run, trace: Trace) -> str:
                 "It ends {distance} from a minimum of {value}. The lowest found in the domain is "
                 "{lowest}."
             )
+        if written["distance"] == "0":
+            return _("It ends right on a minimum, where the loss is {value}.")
         return _("It ends {distance} from a minimum, where the loss is {value}.")
     if outcome == Outcome.SADDLE:
         return _(
@@ -137,6 +144,11 @@ def _sentence(race: RaceResult, run: Run, trace: Trace) -> str:
         return _("It has left the domain at a loss of {last}, and the ground ahead keeps falling.")
     if outcome == Outcome.DIVERGED:
         return _("Its loss grew from {first} to as much as {highest}.")
+    if outcome == Outcome.OSCILLATING and written["low"] == written["high"]:
+        return _(
+            "Its last {count} steps swing by about {swing} each and do not die down, at a loss "
+            "of {low}."
+        )
     if outcome == Outcome.OSCILLATING:
         return _(
             "Its last {count} steps swing by about {swing} each and do not die down, at losses "
@@ -148,6 +160,11 @@ def _sentence(race: RaceResult, run: Run, trace: Trace) -> str:
         return _("The slope here is only {slope}, and its last {count} steps moved it by {moved}.")
     if trace.verdict.is_at_rest and run.problem.has_hessian:
         return _("It has come to rest, though the slope here is {slope}.")
+    if swings:  # how far it has got would say little
+        return _(
+            "Its last {count} steps swing by about {swing} each, and took the loss from {earlier} "
+            "to {last}."
+        )
     return _(
         "Its last {count} steps moved it by {moved}, and took the loss from {earlier} to {last}."
     )

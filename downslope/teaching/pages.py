@@ -51,16 +51,14 @@ def navigation(places: Sequence[Place], here: Place, finished: Collection[str] =
 def words(place: Place, prediction: int | None, is_changed: bool = False) -> Markup:
     """`is_changed` says that the scene is no longer the one that the words are about."""
     part = place.part
-    question = part.question and tag("h2", inline_markdown(part.question.shown()))
-    if part.question and prediction is None and part.text:
-        first, second = joined(_opening(part)), joined([question, _quiz(place)])
-    elif part.question and prediction is None:
-        first, second = joined([_opening(part), question]), _quiz(place)
-    elif part.question:
-        first = joined([_opening(part), question, _verdict(part, prediction), _change_notice()])
-        second = _notes(part)
+    opening, question = _opening(part), _question(part, prediction)
+    after = _quiz(place) if part.question and prediction is None else _notes(part)
+    if not part.question:
+        first, second = joined([opening, _change_notice(is_quiet=True)]), after
+    elif part.text:
+        first, second = joined(opening), joined([question, after])
     else:
-        first, second = joined([_opening(part), _change_notice(is_quiet=True)]), _notes(part)
+        first, second = joined([opening, question]), after
     columns = [tag("div", each) for each in (first, second) if each]
     return tag("div", columns, class_="ds-part", data_key=place.key, data_is_changed=is_changed)
 
@@ -78,11 +76,11 @@ def slide(place: Place, is_revealed: bool) -> Markup:
         for number, text in _numbered_choices(part)
     ]
     heading = part.question or part.title
-    shown = [
-        tag("p", tag("b", inline_markdown(heading.shown()))) if heading else None,
-        tag("p", choices, class_="ds-choices") if choices else None,
-        markdown(part.text.shown()) if part.text and not part.question else None,
-    ]
+    title = heading and tag("p", tag("b", inline_markdown(heading.shown())))
+    prose = part.text and markdown(part.text.shown())
+    shown: Child = [title, prose]
+    if part.question:  # the race needs the room that its introduction had
+        shown = [None if is_revealed else prose, title, tag("p", choices, class_="ds-choices")]
     text = tag("div", shown, class_="ds-slide-text", data_holds_back=bool(choices))
     return tag("div", text, slide_controls(), class_="ds-slide", data_key=place.key)
 
@@ -109,6 +107,13 @@ def errand(place: Place) -> Markup:
 def _opening(part: Part) -> Child:
     title = part.title and tag("h2", inline_markdown(part.title.shown()))
     return [title, part.text and markdown(part.text.shown())]
+
+
+def _question(part: Part, prediction: int | None) -> Markup | None:
+    if not part.question:
+        return None
+    verdict = None if prediction is None else [_verdict(part, prediction), _change_notice()]
+    return tag("div", tag("h2", inline_markdown(part.question.shown())), verdict)
 
 
 def _numbered_choices(part: Part) -> Iterator[tuple[int, str]]:

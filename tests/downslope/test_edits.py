@@ -187,3 +187,10 @@ def test_a_refusal_on_compare_stays_there():
     user = User().do("set", 99, path="compare.runner", page="compare")
     controls = Controls(user.tab.document("race"))
     assert controls.page_notices("compare") and not controls.page_notices("race")
+
+
+def test_undo_in_a_lesson_leaves_another_part_alone():
+    user = User().do("place", "one-ball-2", page="lessons")
+    user.do("number", "0.7", path="runner.lr", page="lessons").do("turn", 1, page="lessons")
+    lesson = user.do("undo", page="lessons").tab.document("lessons")
+    assert lesson.opening.startswith("one-ball-3") and not lesson.redo

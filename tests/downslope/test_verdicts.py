@@ -127,3 +127,18 @@ def test_in_a_swarm_no_run_both_arrives_and_diverges():
     scene = preset("bowl").but(runners=[sgd(0.081)], steps=2000, goal={"radius": 1})
     (endings,) = release_swarms(downslope.race(scene)).endings
     assert endings.ended("diverged").all() and np.isinf(endings.arrival).all()
+
+
+@pytest.mark.parametrize(
+    ("lr", "words"),
+    [
+        (0.5, "It ends right on a minimum"),
+        (0.99, "6 steps swing by about 3.48 each, and took the loss from 3.41 to 2.68"),
+        (1, "swing by about 6 each and do not die down, at a loss of 9."),
+    ],
+)
+def test_the_reason_fits_a_ball_that_lands_or_bounces(lr, words):
+    """From 3, each step multiplies x by 1 − 2 lr."""
+    runners = [{"optimizer": "sgd", "lr": lr}]
+    scene = {"surface": {"formula": "x^2"}, "start": [3], "steps": 30, "runners": runners}
+    assert words in repr(downslope.race(scene))

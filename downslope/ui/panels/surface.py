@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from downslope.i18n import _
+from downslope.numerals import exact
 from downslope.render.player.markup import button, edit
+from downslope.scene.surface import Surface
 from downslope.surfaces import SURFACES
 from downslope.ui import forms
 from downslope.ui.inbox import Visit
@@ -61,6 +63,17 @@ def _held_out(controls: forms.Controls) -> Markup | None:
     return forms.switch(label, scene.view.held_out, edit("held-out"))
 
 
+def _turned_dials(surface: Surface) -> Markup | None:
+    """The text of a typed formula gives only their first values."""
+    turned = [
+        f"{name} = {exact(surface.values[name])}"
+        for name, dial in surface.dials.items()
+        if surface.formula and surface.values[name] != dial.default
+    ]
+    words = _("The race uses the dials as they are now: {values}.")
+    return forms.caption(words.format(values=", ".join(turned))) if turned else None
+
+
 def _formula(controls: forms.Controls) -> Markup:
     tip = _(
         "Type or paste any loss of one or two variables: plain text, Python, MATLAB or LaTeX. "
@@ -68,7 +81,7 @@ def _formula(controls: forms.Controls) -> Markup:
     )
     text = controls.typed("formula", controls.document.scene.surface.text)
     label, action = _("Formula"), _("Race on this formula")
-    notice = controls.notice("formula")
+    notice = controls.notice("formula") or _turned_dials(controls.document.scene.surface)
     return text_field("formula", label, text, edit("formula"), tip, action, notice)
 
 

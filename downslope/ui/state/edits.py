@@ -60,11 +60,16 @@ def link_to(scene: Scene, language: str | None) -> str:
 
 
 def _edit_scene(tab: Tab, edit: Edit) -> Tab:
-    if edit.page == "lessons":
+    return _with_changed(tab, edit.page, lambda document: history.edited(document, edit))
+
+
+def _with_changed(tab: Tab, page: Page, change: Callable[[Document], Document]) -> Tab:
+    """A change is to the scene on show, and never to that of an earlier part or method."""
+    if page == "lessons":
         tab = with_lesson_scene(tab)
-    if edit.page == "reference":
+    if page == "reference":
         tab = with_demo_scene(tab, ask(jobs.demo, tab.method, tab.side, is_long=False)[0])
-    return tab.with_document(edit.page, history.edited(tab.document(edit.page), edit))
+    return tab.with_document(page, change(tab.document(page)))
 
 
 def _opened(tab: Tab, source: str | bytes) -> tuple[Tab, Page]:
@@ -124,14 +129,6 @@ def _race_with(tab: Tab, edit: Edit) -> Tab:
     return tab.with_document("race", after).leading_to("race")
 
 
-def _undo(tab: Tab, edit: Edit) -> Tab:
-    return tab.with_document(edit.page, history.undone(tab.document(edit.page)))
-
-
-def _redo(tab: Tab, edit: Edit) -> Tab:
-    return tab.with_document(edit.page, history.redone(tab.document(edit.page)))
-
-
 def _turn(tab: Tab, edit: Edit) -> Tab:
     """Previous (−1) or Next (1): through the course, or else through the presets."""
     if edit.page == "lessons":
@@ -146,8 +143,8 @@ _TAB_EDITS: dict[str, Callable[[Tab, Edit], Tab]] = {
     "file": _open_file,
     "race-with": _race_with,
     "retry": lambda tab, edit: tab,
-    "undo": _undo,
-    "redo": _redo,
+    "undo": lambda tab, edit: _with_changed(tab, edit.page, history.undone),
+    "redo": lambda tab, edit: _with_changed(tab, edit.page, history.redone),
     "turn": _turn,
     **course_edits.COURSE_EDITS,
     **challenge_edits.CHALLENGE_EDITS,

@@ -123,7 +123,7 @@ export class Controls {
     if (!(used instanceof HTMLElement) || !used.matches("button, a, tr")) return;
     if (used.matches("a") && opensAnotherTab) return;
     event.preventDefault();
-    used.closest(".ds-menu")?.removeAttribute("open");
+    closeMenuOf(used);
     this.#report(used);
   }
 
@@ -181,7 +181,7 @@ export class Controls {
         (value[field.name] ??= []).push(...(field.checked ? [field.value] : []));
       else if (field.type !== "radio" || field.checked) value[field.name] = valueOf(field);
     }
-    form.closest(".ds-menu")?.removeAttribute("open");
+    closeMenuOf(form);
     this.#report(form, { value });
   }
 }
@@ -226,4 +226,14 @@ function placeSlider(slider) {
 async function inBase64(file, limit) {
   const bytes = new Uint8Array(await file.slice(0, limit + 1).arrayBuffer());
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/**
+ * A long menu may have been scrolled through, and what was chosen shows beneath its title.
+ * @param {Element} control
+ */
+function closeMenuOf(control) {
+  const menu = control.closest(".ds-menu");
+  menu?.removeAttribute("open");
+  menu?.scrollIntoView({ block: "nearest" });
 }

@@ -23,9 +23,7 @@ export function morph(root, html, showValue) {
 
 /**
  * @param {Element} parent
- *
  * @param {Node} model
- *
  * @param {(control: Element, model: Element) => void} showValue
  */
 function morphChildren(parent, model, showValue) {
@@ -49,9 +47,7 @@ function morphChildren(parent, model, showValue) {
 
 /**
  * @param {Node} node
- *
  * @param {Node} model
- *
  * @param {(control: Element, model: Element) => void} showValue
  */
 function morphNode(node, model, showValue) {
