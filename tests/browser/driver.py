@@ -17,6 +17,7 @@ from downslope.scene import from_link, to_link
 
 ROOT = Path(__file__).parents[2]
 STREAMLIT = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")  # the lightest first
 PLAYER = "document.querySelector('[data-testid=player]')"
 IS_SETTLED = f"""() => {{
     const outbox = document.querySelector("[data-test-script-state=notRunning]")?.outbox;
@@ -73,7 +74,7 @@ def wait_until(condition, what, pause=time.sleep):
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        path = next(filter(None, map(shutil.which, BROWSERS)), None)
         flags = ["--enable-unsafe-swiftshader", "--disable-background-networking"]
         browser = playwright.chromium.launch(executable_path=path, args=flags)
         yield browser
