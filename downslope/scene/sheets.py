@@ -57,6 +57,20 @@ def check_size(size: int) -> None:
         raise SceneError(message, limit=MAX_FILE_BYTES // 1024**2)
 
 
+def check_columns(count: int) -> None:
+    if count > MAX_COLUMNS:
+        message = N_("There are {count} columns, and the limit is {limit}.")
+        raise SceneError(message, count=count, limit=MAX_COLUMNS)
+
+
+def too_many_cells(row: Row, delimiter: str) -> SceneError:
+    message = N_(
+        "Line {line} has more cells than the header. Put a cell that holds {delimiter} "
+        "in double quotes."
+    )
+    return SceneError(message, line=row.line, delimiter=shortened(delimiter))
+
+
 def read_sheet(text: str) -> Sheet:
     check_size(len(text))
     if max(map(text.count, "\n\r")) > MAX_LINES:
@@ -71,9 +85,7 @@ def read_sheet(text: str) -> Sheet:
         raise SceneError(N_("No column of numbers was found."))
     header, rows = _header_and_body(rows, numeric)
     width = max(len(row.cells) for row in ([header] if header else rows[:LOOKED_AT]))
-    if width > MAX_COLUMNS:
-        message = N_("There are {count} columns, and the limit is {limit}.")
-        raise SceneError(message, count=width, limit=MAX_COLUMNS)
+    check_columns(width)
     if header:
         _check_widths(header, rows, delimiter)
     names = _names(header, max(width, numeric[-1] + 1))
@@ -88,20 +100,26 @@ def _usual_mark(rows: list[Row], numeric: list[int]) -> str | None:
     return None if has_commas else "."
 
 
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    """Those that hold something."""
+def csv_rows(text: str, delimiter: str) -> Iterator[Row]:
+    """Every row, with its cells as they are written."""
     lines = io.StringIO(text, newline=None)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
-            cells = [cell.strip() for cell in cells]
-            if any(cells):
-                yield Row(line, cells)
+            yield Row(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
         message = N_("Line {line} cannot be read as CSV: {reason}.")
         raise SceneError(message, line=line, reason=str(error)) from None
+
+
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
+    """Those that hold something."""
+    for row in csv_rows(text, delimiter):
+        cells = [cell.strip() for cell in row.cells]
+        if any(cells):
+            yield Row(row.line, cells)
 
 
 def _numbers_found(text: str, delimiter: str) -> int:
@@ -151,11 +169,7 @@ def _check_widths(header: Row, rows: list[Row], delimiter: str) -> None:
     """A cell too many would put the others under the wrong names."""
     for row in rows:
         if any(row.cells[len(header.cells) :]) and any(map(readings, row.cells)):
-            message = N_(
-                "Line {line} has more cells than the header. Put a cell that holds {delimiter} "
-                "in double quotes."
-            )
-            raise SceneError(message, line=row.line, delimiter=shortened(delimiter))
+            raise too_many_cells(row, delimiter)
 
 
 def _names(header: Row | None, width: int) -> list[str]:

@@ -12,9 +12,17 @@ from urllib.parse import unquote
 
 from charset_normalizer import from_bytes
 
-from downslope.errors import SceneError, shortened
+from downslope.errors import SceneError
 from downslope.i18n import N_
-from downslope.scene.sheets import LOOKED_AT, MAX_COLUMNS, Row, decoded
+from downslope.scene.sheets import (
+    LOOKED_AT,
+    MAX_COLUMNS,
+    Row,
+    check_columns,
+    csv_rows,
+    decoded,
+    too_many_cells,
+)
 
 MAX_ANSWER_BYTES = 2 * 1024 * 1024
 MAX_ANSWERS = 2000
@@ -93,23 +101,14 @@ def _in_utf8(data: bytes) -> bytes:
 
 def _rows(text: str, delimiter: str) -> list[Row]:
     """Those that hold something."""
-    lines = io.StringIO(text, newline=None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    rows, line = [], 1
-    try:
-        for cells in reader:
-            while cells and not cells[-1].strip():
-                cells.pop()
-            if cells:
-                rows.append(Row(line, cells))
-            _check_count(len(rows) - MOST_ABOVE)
-            if len(cells) > MAX_COLUMNS:
-                message = N_("There are {count} columns, and the limit is {limit}.")
-                raise SceneError(message, count=len(cells), limit=MAX_COLUMNS)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        message = N_("Line {line} cannot be read as CSV: {reason}.")
-        raise SceneError(message, line=line, reason=str(error)) from None
+    rows = []
+    for row in csv_rows(text, delimiter):
+        while row.cells and not row.cells[-1].strip():
+            row.cells.pop()
+        if row.cells:
+            rows.append(row)
+        _check_count(len(rows) - MOST_ABOVE)
+        check_columns(len(row.cells))
     return rows
 
 
@@ -174,11 +173,7 @@ def _check_links_in_place(header: Row, rows: list[Row], column: int, delimiter: 
     for row in rows:
         is_pushed = not packed_scenes(row.cell(column)) and any(map(packed_scenes, row.cells))
         if is_pushed and len(row.cells) > len(header.cells):
-            message = N_(
-                "Line {line} has more cells than the header. Put a cell that holds {delimiter} "
-                "in double quotes."
-            )
-            raise SceneError(message, line=row.line, delimiter=shortened(delimiter))
+            raise too_many_cells(row, delimiter)
 
 
 def _padded(row: Row, width: int) -> list[str]:
